@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import symluck as sl
-from symluck.engine._statement import conditions_text, inequality_latex
-from symluck.lemmas._formulas import LEMMAS
+from symluck.engine import conditions_text, inequality_latex
+from symluck.lemmas import LEMMAS
 
 HERE = Path(__file__).parent
 

@@ -1,17 +1,20 @@
 """Importing optional packages, with the install line when one is missing."""
 
-from importlib import import_module
-from types import ModuleType
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from symluck.errors import MissingExtra
 
 
-def require(module: str, extra: str) -> ModuleType:
-    """Import a module that comes with one of symluck's extras."""
+@contextmanager
+def installed(extra: str) -> Iterator[None]:
+    """A block of imports that need one of symluck's extras."""
     try:
-        return import_module(module)
+        yield
+    except MissingExtra:
+        raise
     except ImportError as error:
         raise MissingExtra(
-            f"this needs {module.partition('.')[0]}, which comes with the '{extra}' extra. "
+            f"this needs {(error.name or 'a package').partition('.')[0]}, which comes with the '{extra}' extra. "
             f'In a checkout of symluck, run: pip install ".[{extra}]"'
         ) from error

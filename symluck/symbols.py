@@ -45,7 +45,7 @@ class _Usage:
         return self.reserved or symbol == self.symbol
 
 
-_USAGE: dict[str, _Usage] = {}
+USAGE: dict[str, _Usage] = {}
 
 
 def _declare(
@@ -58,7 +58,7 @@ def _declare(
     reserved: bool = False,
 ) -> Symbol:
     symbol = Symbol(name, positive=True) if positive else Symbol(name, nonnegative=True)
-    _USAGE[name] = _Usage(symbol, meaning, whole, at_most, reserved)
+    USAGE[name] = _Usage(symbol, meaning, whole, at_most, reserved)
     return symbol
 
 

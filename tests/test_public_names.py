@@ -1,6 +1,9 @@
 """Every public name is kept for good. Adding one here is a promise; taking one away breaks users' programs."""
 
+import doctest
+import pickle
 from importlib import import_module
+from types import FunctionType
 
 import pytest
 
@@ -55,3 +58,20 @@ def test_a_module_exports_exactly_its_promised_names(module):
 
 def test_a_bound_has_exactly_its_promised_members():
     assert [name for name in dir(sl.bounds.vc) if not name.startswith("_")] == MEMBERS.split()
+
+
+def public_objects():
+    found = (getattr(import_module(module), name) for module in MODULES for name in MODULES[module].split())
+    return list(dict.fromkeys(member for member in found if isinstance(member, type | FunctionType)))
+
+
+@pytest.mark.parametrize("member", public_objects(), ids=lambda member: member.__name__)
+def test_a_public_object_names_a_public_module_and_its_examples_run(member):
+    assert "._" not in member.__module__
+    assert pickle.loads(pickle.dumps(member)) is member
+    # pytest looks for examples only in objects that name the file they are written in.
+    runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+    for examples in doctest.DocTestFinder().find(
+        member, module=False, globs=dict(vars(import_module(member.__module__)))
+    ):
+        assert runner.run(examples).failed == 0

@@ -1,5 +1,6 @@
 """The catalogue of bounds, and `Luckiness`, from which the paper's own are derived."""
 
+from symluck._moved import publish as _publish
 from symluck.bounds._catalogue import catalogue
 from symluck.bounds._compression import (
     campi_garatti,
@@ -13,6 +14,7 @@ from symluck.bounds._ghost import best_ghost_size
 from symluck.bounds._held_out import empirical_bernstein, hoeffding, occam, test_set
 from symluck.bounds._luckiness import Luckiness
 from symluck.bounds._margin import margin, margin_compression, margin_cover
+from symluck.bounds._necessary import necessary_samples
 from symluck.bounds._pac_bayes import mcallester, pac_bayes_kl
 from symluck.bounds._stability import bousquet_elisseeff, nu_stability, uniform_stability
 from symluck.bounds._theorems import (
@@ -59,3 +61,5 @@ __all__ = [
     "vc",
     "vc_agnostic",
 ]
+
+_publish(__name__)

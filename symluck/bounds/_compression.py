@@ -2,6 +2,7 @@
 
 from sympy import binomial, log
 
+from symluck._symbolic import is_whole
 from symluck.bounds._common import (
     BOUNDED_LOSS,
     COMPRESSION_SIZE,
@@ -11,10 +12,8 @@ from symluck.bounds._common import (
 )
 from symluck.bounds._luckiness import Luckiness
 from symluck.engine import Bound
-from symluck.engine._conditions import is_whole
-from symluck.functions import BinomialSum, BinomialTailInverse
-from symluck.functions._inverses import CampiGaratti
-from symluck.lemmas._formulas import PAPER
+from symluck.functions import BinomialSum, BinomialTailInverse, CampiGaratti
+from symluck.lemmas import PAPER
 from symluck.symbols import d, delta, k, m
 
 # A sample at least as lucky is rebuilt from a subset of at most d of the 2m points.

@@ -6,11 +6,9 @@ from flint import fmpq
 
 from symluck import symbols
 from symluck.bounds._vc import hypergeometric
-from symluck.engine._expressions import read_values
-from symluck.numerics._balls import ball, midpoint, nearest_floor
-from symluck.numerics._evaluation import Evaluation
-from symluck.numerics._precision import WORK_CAP, allow, exclusive, working
-from symluck.numerics._tree import compile_expression
+from symluck.engine import read_values
+from symluck.numerics.arithmetic import WORK_CAP, allow, ball, exclusive, midpoint, nearest_floor, working
+from symluck.numerics.evaluator import Evaluation, compile_expression
 
 # Sizes from m/1000 to 1000 m are searched. A larger ghost is as good as an infinite one, and only costs more patterns.
 _REACH = 1000

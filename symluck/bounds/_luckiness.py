@@ -6,16 +6,14 @@ from typing import Any
 import sympy
 from sympy.logic.boolalg import Boolean
 
+from symluck._prover import Signs
+from symluck._symbolic import as_expression, as_formula, range_of, rebuilt, substitute, unify
+from symluck._symbolic.printing import formula_text
 from symluck.bounds import _theorems
 from symluck.bounds._common import BOUNDED_LOSS, NO_TRAINING_ERROR, ZERO_ONE_LOSS, lg
 from symluck.engine import Bound
-from symluck.engine._conditions import range_of
-from symluck.engine._expressions import as_expression, as_formula, unify
-from symluck.engine._printing import formula_text
-from symluck.engine._signs import Signs
 from symluck.errors import DomainError
-from symluck.numerics._precision import exclusive
-from symluck.numerics._substitution import rebuilt, substitute
+from symluck.numerics.arithmetic import exclusive
 from symluck.symbols import d, delta, m, rhat, tau
 
 # By (agnostic, sharp): the theorem, and the weight of each whole d. The weights need to cover only the d that can give

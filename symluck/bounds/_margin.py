@@ -2,12 +2,12 @@
 
 from sympy import E, binomial, ceiling
 
+from symluck._symbolic import is_whole
 from symluck.bounds._common import NO_TRAINING_ERROR, ZERO_ONE_LOSS, lg
 from symluck.bounds._luckiness import Luckiness
 from symluck.engine import Bound
-from symluck.engine._conditions import is_whole
 from symluck.functions import BinomialSum
-from symluck.lemmas._formulas import PAPER
+from symluck.lemmas import PAPER
 from symluck.symbols import d, delta, m
 
 _SETTING = [NO_TRAINING_ERROR, ZERO_ONE_LOSS, "the feature map is fixed beforehand"]

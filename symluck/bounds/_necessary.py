@@ -6,10 +6,8 @@ from flint import fmpq
 from sympy import Max, ceiling, log
 
 from symluck.engine import Bound
-from symluck.numerics._evaluation import Evaluation
-from symluck.numerics._precision import exclusive
-from symluck.numerics._reading import read_rational
-from symluck.numerics._tree import compile_expression
+from symluck.numerics.arithmetic import exclusive, read_rational
+from symluck.numerics.evaluator import Evaluation, compile_expression
 from symluck.symbols import d, delta, epsilon
 
 

@@ -5,7 +5,7 @@ from sympy import log, sqrt
 from symluck.bounds._common import BOUNDED_LOSS
 from symluck.bounds._luckiness import Luckiness
 from symluck.engine import Bound
-from symluck.lemmas._formulas import PAPER
+from symluck.lemmas import PAPER
 from symluck.symbols import beta, delta, m, nu, rhat
 
 _UNIFORM = [BOUNDED_LOSS, "removing any one example moves the loss at any point by at most beta"]

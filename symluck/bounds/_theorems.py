@@ -4,7 +4,7 @@ from sympy import ceiling, log, sqrt
 
 from symluck.bounds._common import BOUNDED_LOSS, NO_TRAINING_ERROR, ZERO_ONE_LOSS, lg
 from symluck.engine import Bound
-from symluck.lemmas._formulas import PAPER
+from symluck.lemmas import PAPER
 from symluck.symbols import d, delta, m, rhat, tau
 
 _BITS = {"d": "a number of bits with ω(δ/4) ≤ 2^d"}

@@ -2,12 +2,12 @@
 
 from sympy import Eq, Max, Piecewise, log, sqrt
 
+from symluck._symbolic import is_whole
 from symluck.bounds._common import NO_TRAINING_ERROR, VC_DIMENSION, ZERO_ONE_LOSS
 from symluck.bounds._luckiness import Luckiness
 from symluck.engine import Bound
-from symluck.engine._conditions import is_whole
 from symluck.functions import BinomialSum, HypergeometricTailInverse
-from symluck.lemmas._formulas import PAPER
+from symluck.lemmas import PAPER
 from symluck.symbols import d, delta, g, k, m, rhat
 
 # Whatever the algorithm does, it stays in the class, which has at most this many patterns on a double sample.

@@ -9,7 +9,7 @@ from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from symluck._extras import require
+from symluck._extras import installed
 from symluck._text import quoted
 from symluck.cli._values import find_bound, parameter_name, read_assignments
 from symluck.errors import DomainError
@@ -101,7 +101,8 @@ def _save_plot(path: Path, bounds: "list[Bound] | None", over: _Range, values: d
     fixed = {name: value for name, value in values.items() if name != over[0]}
     if over[0] == "m" and "rhat" in fixed:
         fixed.pop("k", None)  # They agree at the table's m alone. Along the curve the rate is kept.
-    pyplot = require("matplotlib.pyplot", "plot")
+    with installed("plot"):
+        from matplotlib import pyplot
     figure: Any = plot(bounds, over=over, **fixed).figure
     try:
         figure.savefig(path, dpi=200)

@@ -22,10 +22,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from symluck._symbolic import substitute
+    from symluck._symbolic.printing import formula_latex, formula_text, plain_text
     from symluck.engine import enclose
-    from symluck.engine._printing import formula_latex, formula_text, plain_text
-    from symluck.numerics._reading import read_digits
-    from symluck.numerics._substitution import substitute
+    from symluck.numerics.arithmetic import read_digits
 
     bound, variable = find_bound(args.bound), parameter_name(args.variable)
     derivative, digits = bound.diff(variable), read_digits(args.digits)

@@ -12,7 +12,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from symluck.bounds import catalogue
-    from symluck.lemmas._formulas import LEMMAS
+    from symluck.lemmas import LEMMAS
 
     entries = [*catalogue.values(), *LEMMAS.values()]
     rows = [

@@ -28,8 +28,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from flint import fmpz
 
-    from symluck.bounds._necessary import necessary_samples
-    from symluck.engine._printing import formula_latex, formula_text, plain_text
+    from symluck._symbolic.printing import formula_latex, formula_text, plain_text
+    from symluck.bounds import necessary_samples
 
     bound, values = find_bound(args.bound), read_assignments(args.values)
     if "form" in values:

@@ -14,8 +14,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from symluck.engine._printing import condition_text, formula_latex, formula_text, plain_text
-    from symluck.engine._statement import conditions_text, inequality_latex
+    from symluck._symbolic.printing import condition_text, formula_latex, formula_text, plain_text
+    from symluck.engine import conditions_text, inequality_latex
 
     bound = find_bound(args.bound)
     if args.json:

@@ -62,7 +62,7 @@ def add_digits(parser: argparse.ArgumentParser) -> None:
 def find_bound(name: str) -> "Bound":
     """A bound or a lemma. Hyphens and capitals are forgiven."""
     from symluck.bounds import catalogue
-    from symluck.lemmas._formulas import LEMMAS
+    from symluck.lemmas import LEMMAS
 
     if "=" in name:
         raise DomainError(f'name a bound before the values, got {quoted(name)}. "symluck list" names them all.')

@@ -4,48 +4,7 @@
 construct what the margin bounds speak of, and ``MaxMarginClassifier`` is the learner they were stated for.
 """
 
-from typing import TYPE_CHECKING as _TYPE_CHECKING
+import lazy_loader as _lazy_loader
 
-from symluck.data._certificate import Certificate
-from symluck.data._certify import certify
-from symluck.data._loading import load as _load
-
-if _TYPE_CHECKING:
-    from symluck.data._cover import Cover, cover
-    from symluck.data._makovoz import Approximant, makovoz
-    from symluck.data._margin import MarginQuantities, measure_margin
-    from symluck.data._max_margin import MaxMarginClassifier
-
-__all__ = [
-    "Approximant",
-    "Certificate",
-    "Cover",
-    "MarginQuantities",
-    "MaxMarginClassifier",
-    "certify",
-    "cover",
-    "makovoz",
-    "measure_margin",
-]
-
-# These load on first use, so that `from symluck import *` works without NumPy and scikit-learn.
-_HOMES = {
-    "Approximant": "_makovoz",
-    "Cover": "_cover",
-    "MarginQuantities": "_margin",
-    "MaxMarginClassifier": "_max_margin",
-    "cover": "_cover",
-    "makovoz": "_makovoz",
-    "measure_margin": "_margin",
-}
-
-if not _TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        if name not in _HOMES:
-            raise AttributeError(f"module 'symluck.data' has no attribute {name!r}")
-        return getattr(_load(_HOMES[name]), name)
-
-
-def __dir__() -> list[str]:
-    return list(__all__)
+# The names in __init__.pyi load on first use, so that `from symluck import *` works without NumPy and scikit-learn.
+__getattr__, __dir__, __all__ = _lazy_loader.attach_stub(__name__, __file__)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from mpmath import mpf
 
     from symluck.data._inputs import Indices
-    from symluck.data._margin import MarginQuantities
+    from symluck.data.geometry import MarginQuantities
     from symluck.engine import Bound
 
 _DIGITS = 4
@@ -98,3 +98,6 @@ class Certificate:
             entries.append(("sparsity", [f"{number!s}{flag}: the paper's bound for the same rows, for comparison"]))
         entries += [("assumes", list(self.assumptions)), ("notes", list(self.notes))]
         return [(label, texts) for label, texts in entries if any(texts)]
+
+
+Certificate.__module__ = "symluck"

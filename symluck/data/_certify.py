@@ -1,7 +1,6 @@
 """``certify``. NumPy and scikit-learn are loaded only when it is called."""
 
 from symluck.data._certificate import Certificate
-from symluck.data._loading import load
 
 
 def certify(
@@ -34,4 +33,9 @@ def certify(
     >>> certificate.risk_bound < 0.025, certificate.model.predict(X[:3] / 16).tolist()
     (True, [True, False, False])
     """
-    return load("_issuing").issue(estimator, X, y, delta, method, candidates, progress)
+    from symluck.data.certification import issue
+
+    return issue(estimator, X, y, delta, method, candidates, progress)
+
+
+certify.__module__ = "symluck"

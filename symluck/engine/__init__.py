@@ -1,6 +1,10 @@
 """`Bound`, and what is done to one: evaluate, relax, differentiate, invert. It names no particular bound."""
 
+from symluck._moved import publish as _publish
 from symluck.engine._bound import Bound
-from symluck.engine._expressions import enclose, evaluate
+from symluck.engine._display import conditions_text, inequality_latex
+from symluck.engine._inputs import enclose, evaluate, read_values
 
 __all__ = ["Bound", "enclose", "evaluate"]
+
+_publish(__name__)

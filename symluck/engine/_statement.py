@@ -1,88 +1,198 @@
-"""A whole bound for display: the inequality, its conditions in brief, and what it rests on."""
+"""What a bound is: a frozen formula, its parameters, its conditions and what it rests on."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any, NoReturn, Self
 
 import sympy
+from sympy.logic.boolalg import Boolean
 
-from symluck.engine._printing import (
-    _inert,
-    condition_latex,
-    condition_text,
+from symluck._prover import Signs
+from symluck._symbolic import (
+    as_formula,
     divisibility,
-    formula_latex,
-    formula_text,
-    markdown_text,
-    words_latex,
+    flattened,
+    in_reading_order,
+    is_whole,
+    range_of,
+    substitute,
+    symbols_by_name,
+    unify,
+    with_exact_numbers,
 )
+from symluck._text import printable, unknown_parameter
+from symluck.engine._conditions import Check, checks_for
+from symluck.engine._inputs import Inputs
+from symluck.errors import DomainError
+from symluck.functions import BinomialSum
+from symluck.numerics.arithmetic import exclusive
+from symluck.numerics.evaluator import Evaluation, Node, compile_expression, symbol_name
+from symluck.symbols import USAGE
 
-_INEQUALITIES = (sympy.Ge, sympy.Gt, sympy.Le, sympy.Lt)
-
-
-def _in_brief(
-    conditions: Iterable[Any], formula: Callable[[Any], str], condition: Callable[[Any], str], signs: tuple[str, str]
-) -> tuple[list[str], list[str]]:
-    """Each symbol's tightest numerical ends as one chain, then the other conditions; and apart, the whole symbols."""
-    ends: dict[sympy.Symbol, dict[int, tuple[sympy.Expr, bool]]] = {}
-    others, wholes = [], []
-    for relation in conditions:
-        parts = divisibility(relation)
-        sides: Any = (relation.gts, relation.lts) if isinstance(relation, _INEQUALITIES) else ()
-        side = next((s for s in (1, -1) if sides and sides[::s][0].is_Symbol and sides[::s][1].is_Number), 0)
-        if parts and parts[0].is_Symbol and parts[1] == 1:
-            wholes.append(formula(parts[0]))
-        elif side:
-            symbol, number = sides[::side]
-            new = (side * number, isinstance(relation, sympy.Gt | sympy.Lt))
-            known = ends.setdefault(symbol, {})
-            known[side] = max(known.get(side, new), new)
-        else:
-            others.append(condition(relation))
-    chains = []
-    for symbol, known in ends.items():
-        left = f"{formula(known[1][0])} {signs[known[1][1]]} " if 1 in known else ""
-        right = f" {signs[known[-1][1]]} {formula(-known[-1][0])}" if -1 in known else ""
-        chains.append(left + formula(symbol) + right)
-    return chains + others, wholes
+AT_MOST_ONE = ("risk", "probability")
+_UNSET = {"name": "bound", "source": "", "setting": "", "quantity": "risk"}
 
 
-def conditions_text(conditions: Iterable[Any]) -> str:
-    """Conditions on one line, for a terminal."""
-    relations, wholes = _in_brief(conditions, formula_text, condition_text, ("<=", "<"))
-    return "; ".join(part for part in (", ".join(relations), wholes and f"whole {', '.join(wholes)}") if part)
+class Statement:
+    """The data of a `Bound`, on which each group of its methods builds."""
+
+    expr: sympy.Expr
+    name: str
+    parameters: tuple[sympy.Symbol, ...]
+    assumptions: tuple[str, ...]
+    source: str
+    setting: str
+    quantity: str
+    meanings: Mapping[str, str]
+    substitutions: Mapping[str, sympy.Expr]
+    _declared: tuple[Boolean, ...]
+
+    @exclusive
+    def __init__(
+        self,
+        expr: object,
+        conditions: Iterable[Boolean] | Boolean = (),
+        name: str = "bound",
+        *,
+        assumptions: Iterable[str] | str = (),
+        source: str = "",
+        setting: str = "",
+        meanings: Mapping[str, str] | None = None,
+        quantity: str = "risk",
+    ) -> None:
+        # A Bound given as the formula brings along everything that it rests on.
+        base = expr._details() if isinstance(expr, Statement) else {}
+        inherited, kept = (expr._declared, expr.parameters) if isinstance(expr, Statement) else ((), ())
+        formula, counts = _with_binomial_sums(as_formula(expr, "a bound"))
+        relations = [with_exact_numbers(r, "a condition") for r in (*inherited, *flattened(conditions), *counts)]
+        statements = (assumptions,) if isinstance(assumptions, str) else tuple(assumptions)
+        texts = {"name": name, "source": source, "setting": setting, "quantity": quantity}
+        for role, text in (*texts.items(), *(("an assumption", statement) for statement in statements)):
+            if not isinstance(text, str):
+                raise DomainError(f"{role} must be text, got a {type(text).__name__}.")
+        details: dict[str, Any] = texts | base | {role: text for role, text in texts.items() if text != _UNSET[role]}
+        details["assumptions"] = tuple(dict.fromkeys((*base.get("assumptions", ()), *statements)))
+        details["meanings"] = {**base.get("meanings", {}), **(meanings or {})}
+        self._fill(formula, relations, kept, details)
+
+    def _fill(
+        self, expr: sympy.Expr, relations: list[Any], kept: Iterable[sympy.Expr], details: dict[str, Any]
+    ) -> None:
+        symbols = symbols_by_name([*kept, expr, *relations])
+        if "digits" in symbols:
+            raise DomainError("a parameter cannot be named digits, which sets the precision.")
+        parameters = tuple(symbols[name] for name in in_reading_order(symbols))
+        ranges = [relation for symbol in parameters for relation in range_of(symbol).relations(symbol)]
+        declared = dict.fromkeys(flattened([unify(relation, symbols) for relation in relations]))
+        usual = {n: USAGE[n].meaning for n, s in symbols.items() if n in USAGE and USAGE[n].applies_to(s)}
+        meanings = {**usual, **details["meanings"]}
+        self.__dict__.update(
+            details,
+            expr=unify(expr, symbols),
+            parameters=parameters,
+            meanings=MappingProxyType({name: meanings[name] for name in in_reading_order(symbols) if name in meanings}),
+            substitutions=MappingProxyType(dict(details.get("substitutions", {}))),
+            _declared=tuple(relation for relation in declared if relation not in ranges),
+        )
+
+    def _details(self) -> dict[str, Any]:
+        names = ("name", "assumptions", "source", "setting", "quantity")
+        mappings = {"meanings": dict(self.meanings), "substitutions": dict(self.substitutions)}
+        return {name: getattr(self, name) for name in names} | mappings
+
+    def _with(self, expr: sympy.Expr, relations: Iterable[Any], kept: Iterable[sympy.Expr], **details: Any) -> Self:
+        """A bound like this one with another formula. `kept` stay parameters even if the formula has lost them."""
+        other = object.__new__(type(self))
+        other._fill(expr, list(relations), kept, self._details() | details)
+        return other
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a Bound cannot be changed; subs, relax and simplify return new ones.")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        self.__setattr__(name, None)
+
+    def _identity(self) -> tuple[Any, ...]:
+        return self.expr, frozenset(self._declared), self.parameters, self.name, self.assumptions, self.quantity
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Statement) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    @cached_property
+    def _symbols(self) -> dict[str, sympy.Symbol]:
+        return {symbol_name(symbol): symbol for symbol in self.parameters}
+
+    @cached_property
+    def _checks(self) -> tuple[Check, ...]:
+        ranges = [check for symbol in self.parameters for check in checks_for(symbol, range_of(symbol))]
+        return (*ranges, *(Check(relation, compile_expression(relation)) for relation in self._declared))
+
+    @cached_property
+    def _wholes(self) -> set[str]:
+        parts = (divisibility(check.relation) for check in self._checks)
+        return {symbol_name(part[0]) for part in parts if part and isinstance(part[0], sympy.Symbol)}
+
+    @cached_property
+    def _node(self) -> Node:
+        return compile_expression(self.expr)
+
+    @property
+    @exclusive
+    def conditions(self) -> tuple[Boolean, ...]:
+        """Everything that the parameters must satisfy, their own ranges first. ``Eq(Mod(d, 1), 0)`` says d is whole."""
+        return tuple(check.relation for check in self._checks)
+
+    def _symbol(self, variable: object) -> sympy.Symbol:
+        if not isinstance(variable, str | sympy.Symbol):
+            raise DomainError(f"a parameter is named by text or by a Symbol, got a {type(variable).__name__}.")
+        name = variable if isinstance(variable, str) else symbol_name(variable)
+        if name not in self._symbols:
+            raise unknown_parameter(self.name, name, self._symbols)
+        return self._symbols[name]
+
+    def _require_free_target(self) -> None:
+        if "epsilon" in self._symbols:
+            raise DomainError(
+                f"{printable(self.name)} has a parameter named epsilon, which is the name of the target. "
+                "Give it a value or another name with subs."
+            )
+
+    def _sample_size(self) -> sympy.Symbol:
+        self._require_free_target()
+        for name in ("m", "n", "N"):
+            if name in self._symbols:
+                return self._symbols[name]
+        raise DomainError(f"{printable(self.name)} has no sample size m, n or N. Use solve with the name that it has.")
+
+    def _refuse_unnamed(self, unnamed: tuple[object, ...]) -> None:
+        if unnamed:
+            example = ", ".join(f"{printable(name)}=..." for name in self._symbols)
+            raise DomainError(f"{printable(self.name)} takes its numbers by keyword, as in {example}.")
+
+    def _checked(self, inputs: Inputs, checks: Iterable[Check]) -> Evaluation:
+        evaluation = Evaluation(inputs)
+        for check in checks:
+            check.require(evaluation, inputs)
+        return evaluation
+
+    def _sympy_(self) -> sympy.Expr:
+        return self.expr
 
 
-def conditions_latex(conditions: Iterable[Any]) -> str:
-    """Conditions on one line, as mathematics."""
-    relations, wholes = _in_brief(conditions, formula_latex, condition_latex, (r"\le", "<"))
-    return r",\quad ".join([*relations, *([rf"{', '.join(wholes)} \in \mathbb{{Z}}"] if wholes else [])])
-
-
-def _left_side(bound: Any) -> str:
-    return {"risk": "R", "probability": r"\mathbb{P}"}.get(bound.quantity) or words_latex(bound.quantity)
-
-
-def inequality_latex(bound: Any) -> str:
-    """What a bound says, as mathematics."""
-    return rf"{_left_side(bound)} \le {formula_latex(bound.expr)}"
-
-
-def statement_latex(bound: Any) -> str:
-    """A bound with its conditions, assumptions and source, as one formula."""
-    words = (bound.name, *bound.assumptions, bound.source)
-    name, *notes = (words_latex(text) for text in words)
-    lines = (rf"{name}\colon\quad \displaystyle {inequality_latex(bound)}", conditions_latex(bound.conditions), *notes)
-    return r"$\begin{array}{l} " + r" \\ ".join(line for line in lines if line) + r" \end{array}$"
-
-
-def statement_markdown(bound: Any) -> str:
-    """The same for a notebook, where words can wrap."""
-    source = f" ({markdown_text(bound.source)})" if bound.source else ""
-    parts = [f"**{markdown_text(bound.name)}**{source}", f"$${_inert(inequality_latex(bound))}$$"]
-    if bound.conditions:
-        parts.append(f"for ${_inert(conditions_latex(bound.conditions))}$.")
-    if "d" in bound.meanings:
-        parts.append(f"$d$ is {markdown_text(bound.meanings['d'])}.")
-    if bound.assumptions:
-        parts.append(f"Assumes: {'; '.join(map(markdown_text, bound.assumptions))}.")
-    return "\n\n".join(parts)
+def _with_binomial_sums(expr: sympy.Expr) -> tuple[sympy.Expr, list[Any]]:
+    """Each written-out sum of C(n, i) over a whole n as a BinomialSum, and the conditions that keep it the same."""
+    sums, conditions = {}, []
+    totals: set[Any] = expr.atoms(sympy.Sum)
+    for total in totals:
+        (index, first, last), more = total.limits[0], total.limits[1:]
+        n, chosen = total.function.args if isinstance(total.function, sympy.binomial) else (index, None)
+        signs = Signs(relation for s in n.free_symbols for relation in range_of(s).relations(s))
+        counted = chosen == index and first == 0 and last.is_finite is not False and not (more or n.has(index))
+        if counted and last.free_symbols <= expr.free_symbols and signs.whole(n) and signs.nonnegative(n):
+            sums[total] = BinomialSum(n, last)
+            conditions += [] if last.is_integer else [is_whole(last)]
+    return substitute(expr, sums) if sums else expr, conditions

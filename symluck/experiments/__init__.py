@@ -10,6 +10,7 @@ An example is a pair ``(x, y)`` and a sample is a tuple of them. Everything else
 3
 """
 
+from symluck._moved import publish as _publish
 from symluck.experiments._covers import covering_number, smallest_cover
 from symluck.experiments._distribution import Distribution, risk_distribution
 from symluck.experiments._failure import Failure, failure_probability
@@ -48,3 +49,5 @@ __all__ = [
     "thresholds",
     "zero_one_loss",
 ]
+
+_publish(__name__)

@@ -9,24 +9,14 @@ from typing import Any
 
 import sympy
 
-from symluck._text import quoted
+from symluck._text import quoted, unknown_parameter
 from symluck.bounds import catalogue
 from symluck.engine import Bound, evaluate
-from symluck.engine._expressions import unknown_parameter
 from symluck.errors import DomainError
 from symluck.experiments._comparison import exceeds, number_or_formula
 from symluck.experiments._distribution import Distribution, Draws
 from symluck.experiments._enumeration import LIMIT
-from symluck.experiments._inputs import (
-    Exact,
-    Indices,
-    Learner,
-    Loss,
-    Pattern,
-    Sample,
-    check_function,
-    sample_size,
-)
+from symluck.experiments._inputs import Exact, Indices, Learner, Loss, Pattern, Sample, check_function, sample_size
 from symluck.experiments._losses import learnt_losses, zero_one_loss
 from symluck.experiments._order import OnSamples, pick
 from symluck.experiments._printing import number_text, sample_text

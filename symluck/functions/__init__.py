@@ -1,9 +1,11 @@
 """The special functions, as SymPy functions with proven values."""
 
+from symluck._moved import publish as _publish
+from symluck.functions._base import SpecialFunction
 from symluck.functions._binomial import BinomialCDF, BinomialSum
 from symluck.functions._divergence import BinaryKL, KLInverse
 from symluck.functions._hypergeometric import HypergeometricCDF, HypergeometricTailInverse
-from symluck.functions._inverses import BinomialTailInverse
+from symluck.functions._inverses import BinomialTailInverse, CampiGaratti
 
 __all__ = [
     "BinaryKL",
@@ -14,3 +16,5 @@ __all__ = [
     "HypergeometricTailInverse",
     "KLInverse",
 ]
+
+_publish(__name__, CampiGaratti)

@@ -9,14 +9,11 @@ import sympy
 from sympy.core import evalf
 from sympy.core.function import ArgumentIndexError
 
+from symluck._symbolic import exact_rational, substitute
 from symluck._text import printable
 from symluck.errors import DomainError
-from symluck.numerics._evaluation import Evaluation
-from symluck.numerics._operations import Operation
-from symluck.numerics._precision import exclusive, working
-from symluck.numerics._reading import read_computed, read_rational
-from symluck.numerics._substitution import exact_rational, substitute
-from symluck.numerics._tree import Node, compile_expression, symbol_name
+from symluck.numerics.arithmetic import exclusive, read_computed, read_rational, working
+from symluck.numerics.evaluator import Evaluation, Node, Operation, compile_expression, symbol_name
 
 
 @exclusive

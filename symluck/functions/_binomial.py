@@ -6,20 +6,28 @@ import sympy
 from flint import fmpq
 from sympy.core.function import ArgumentIndexError
 
+from symluck._symbolic import substitute
 from symluck.functions._base import SpecialFunction
-from symluck.numerics import _binomial, _exact, _span
-from symluck.numerics._envelopes import binomial_sum_growth, binomial_sum_span
-from symluck.numerics._exact import Basis, Form
-from symluck.numerics._operations import Operation, on_rationals
-from symluck.numerics._substitution import substitute
+from symluck.numerics.arithmetic import Basis, Form, exact_forms
+from symluck.numerics.evaluator import Operation, on_rationals
+from symluck.numerics.kernels import (
+    binomial_cdf,
+    binomial_cdf_derivative,
+    binomial_sum,
+    binomial_sum_derivative,
+    difference_bits,
+    exact_binomial_cdf,
+    exact_binomial_sum,
+)
+from symluck.numerics.ranges import binomial_sum_growth, binomial_sum_span, span_rules
 
 
 def _exact_sum(basis: Basis, n_form: Form, d_form: Form) -> Form:
-    n, d = _exact.rational(n_form), _exact.rational(d_form)
+    n, d = exact_forms.rational(n_form), exact_forms.rational(d_form)
     if d >= n or n == 2 * d + 1:
         # A power of two stays a power, as it may be far too long to write out.
-        return basis.power(_exact.constant(fmpq(2)), _exact.constant(n if d >= n else n - 1))
-    return _exact.constant(_binomial.exact_binomial_sum(n, d))
+        return basis.power(exact_forms.constant(fmpq(2)), exact_forms.constant(n if d >= n else n - 1))
+    return exact_forms.constant(exact_binomial_sum(n, d))
 
 
 def summation_index() -> sympy.Dummy:
@@ -40,7 +48,7 @@ class BinomialSum(SpecialFunction):
     1.50934430422759068898118262654e+3432
     """
 
-    _operation = Operation(_binomial.binomial_sum, _exact_sum, binomial_sum_span, binomial_sum_growth)
+    _operation = Operation(binomial_sum, _exact_sum, binomial_sum_span, binomial_sum_growth)
     _argument_names = ("n", "d")
     _latex_name = r"\Phi"
 
@@ -80,9 +88,9 @@ class BinomialCDF(SpecialFunction):
     """
 
     _operation = Operation(
-        _binomial.binomial_cdf,
-        on_rationals(_binomial.exact_binomial_cdf),
-        lambda *spans: _span.monotone(_binomial.binomial_cdf, (1, -1, -1), spans),
+        binomial_cdf,
+        on_rationals(exact_binomial_cdf),
+        lambda *spans: span_rules.monotone(binomial_cdf, (1, -1, -1), spans),
         probability=True,
     )
     _argument_names = ("k", "n", "p")
@@ -122,7 +130,7 @@ class _Partial(SpecialFunction):
 class BinomialSumDerivative(_Partial):
     """The derivative of the continued BinomialSum(n, d), i times in n and j times in d."""
 
-    _operation = Operation(_binomial.binomial_sum_derivative, argument_bits=_binomial.difference_bits)
+    _operation = Operation(binomial_sum_derivative, argument_bits=difference_bits)
     _argument_names = ("n", "d", "i", "j")
     _latex_name = BinomialSum._latex_name
 
@@ -130,7 +138,7 @@ class BinomialSumDerivative(_Partial):
 class BinomialCDFDerivative(_Partial):
     """The derivative of the continued BinomialCDF(k, n, p), i times in k and j times in n."""
 
-    _operation = Operation(_binomial.binomial_cdf_derivative, argument_bits=_binomial.difference_bits)
+    _operation = Operation(binomial_cdf_derivative, argument_bits=difference_bits)
     _argument_names = ("k", "n", "p", "i", "j")
     _latex_name = BinomialCDF._latex_name
 

@@ -7,29 +7,31 @@ from flint import fmpq
 from sympy.core.function import ArgumentIndexError
 
 from symluck.functions._base import ImplicitFunction, SpecialFunction
-from symluck.numerics import _envelopes, _exact
-from symluck.numerics._balls import ONE
-from symluck.numerics._divergence import binary_kl, kl_inverse
-from symluck.numerics._exact import Basis, Form
-from symluck.numerics._inverses import rational_root
-from symluck.numerics._operations import Operation
+from symluck.numerics.arithmetic import ONE, Basis, Form, exact_forms
+from symluck.numerics.evaluator import Operation
+from symluck.numerics.kernels import binary_kl, kl_inverse, rational_root
+from symluck.numerics.ranges import kl_inverse_growth, kl_inverse_span
 
 
 def _exact_kl(basis: Basis, q_form: Form, p_form: Form) -> Form:
-    q, p = _exact.rational(q_form), _exact.rational(p_form)
+    q, p = exact_forms.rational(q_form), exact_forms.rational(p_form)
     pairs = [(a, b) for a, b in ((q, p), (1 - q, 1 - p)) if a != 0]
-    return _exact.add(*(_exact.multiply(_exact.constant(a), basis.log(_exact.constant(a / b))) for a, b in pairs))
+    return exact_forms.add(
+        *(exact_forms.multiply(exact_forms.constant(a), basis.log(exact_forms.constant(a / b))) for a, b in pairs)
+    )
 
 
 def _exact_kl_inverse(basis: Basis, q_form: Form, c: Form) -> Form:
     def solves(p: fmpq) -> bool:
-        return _exact_kl(basis, q_form, _exact.constant(p)) == c
+        return _exact_kl(basis, q_form, exact_forms.constant(p)) == c
 
-    q = _exact.rational(q_form)
+    q = exact_forms.rational(q_form)
     if q == 0:
-        minus_one = _exact.constant(-ONE)
-        return _exact.add(_exact.constant(ONE), _exact.multiply(minus_one, basis.exp(_exact.multiply(minus_one, c))))
-    return _exact.constant(rational_root(lambda: kl_inverse(q, _exact.enclosed(c)), 128, solves))
+        minus_one = exact_forms.constant(-ONE)
+        return exact_forms.add(
+            exact_forms.constant(ONE), exact_forms.multiply(minus_one, basis.exp(exact_forms.multiply(minus_one, c)))
+        )
+    return exact_forms.constant(rational_root(lambda: kl_inverse(q, exact_forms.enclosed(c)), 128, solves))
 
 
 class BinaryKL(SpecialFunction):
@@ -87,9 +89,7 @@ class KLInverse(ImplicitFunction):
     0.923817307638084556459607654075
     """
 
-    _operation = Operation(
-        kl_inverse, _exact_kl_inverse, _envelopes.kl_inverse_span, _envelopes.kl_inverse_growth, probability=True
-    )
+    _operation = Operation(kl_inverse, _exact_kl_inverse, kl_inverse_span, kl_inverse_growth, probability=True)
     _argument_names = ("q", "c")
     _latex_name = r"\operatorname{klInv}"
 

@@ -6,14 +6,14 @@ import sympy
 
 from symluck.functions._base import CountingFunction
 from symluck.functions._binomial import summation_index
-from symluck.numerics import _envelopes
-from symluck.numerics._hypergeometric import (
+from symluck.numerics.evaluator import Operation, on_rationals
+from symluck.numerics.kernels import (
     exact_hypergeometric_cdf,
     hypergeometric_cdf,
     hypergeometric_tail_inverse,
     spare_marks,
 )
-from symluck.numerics._operations import Operation, on_rationals
+from symluck.numerics.ranges import hypergeometric_inverse_growth, hypergeometric_inverse_span, spare_marks_span
 
 
 class HypergeometricCDF(CountingFunction):
@@ -57,8 +57,8 @@ class HypergeometricTailInverse(CountingFunction):
 
     _operation = Operation(
         hypergeometric_tail_inverse,
-        span=_envelopes.hypergeometric_inverse_span,
-        growth=_envelopes.hypergeometric_inverse_growth,
+        span=hypergeometric_inverse_span,
+        growth=hypergeometric_inverse_growth,
     )
     _argument_names = ("k", "n", "delta", "N")
     _latex_name = r"\operatorname{HypInv}"
@@ -85,7 +85,7 @@ class _SpareMarks(CountingFunction):
 
     _operation = Operation(
         spare_marks,
-        span=_envelopes.spare_marks_span,
-        growth=lambda k, *rest: _envelopes.hypergeometric_inverse_growth(k, *rest) - k,
+        span=spare_marks_span,
+        growth=lambda k, *rest: hypergeometric_inverse_growth(k, *rest) - k,
     )
     _argument_names = ("k", "n", "delta", "ghost")

@@ -5,12 +5,21 @@ from flint import fmpq
 
 from symluck.functions._base import ImplicitFunction
 from symluck.functions._binomial import BinomialCDF
-from symluck.numerics import _envelopes
-from symluck.numerics._balls import HALF, ONE
-from symluck.numerics._binomial import exact_binomial, exact_binomial_cdf
-from symluck.numerics._exact import NotExact
-from symluck.numerics._inverses import binomial_tail_inverse, campi_garatti_root, rational_root
-from symluck.numerics._operations import Operation, on_rationals
+from symluck.numerics.arithmetic import HALF, ONE, NotExact
+from symluck.numerics.evaluator import Operation, on_rationals
+from symluck.numerics.kernels import (
+    binomial_tail_inverse,
+    campi_garatti_root,
+    exact_binomial,
+    exact_binomial_cdf,
+    rational_root,
+)
+from symluck.numerics.ranges import (
+    binomial_tail_inverse_growth,
+    binomial_tail_inverse_span,
+    campi_garatti_growth,
+    campi_garatti_span,
+)
 
 
 def _exact_inverse(k: fmpq, n: fmpq, delta: fmpq) -> fmpq:
@@ -52,8 +61,8 @@ class BinomialTailInverse(ImplicitFunction):
     _operation = Operation(
         binomial_tail_inverse,
         on_rationals(_exact_inverse),
-        _envelopes.binomial_tail_inverse_span,
-        _envelopes.binomial_tail_inverse_growth,
+        binomial_tail_inverse_span,
+        binomial_tail_inverse_growth,
         probability=True,
     )
     _argument_names = ("k", "n", "delta")
@@ -79,8 +88,8 @@ class CampiGaratti(ImplicitFunction):
     _operation = Operation(
         campi_garatti_root,
         on_rationals(_exact_campi_garatti),
-        _envelopes.campi_garatti_span,
-        _envelopes.campi_garatti_growth,
+        campi_garatti_span,
+        campi_garatti_growth,
         probability=True,
     )
     _argument_names = ("d", "m", "delta")

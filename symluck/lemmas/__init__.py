@@ -1,6 +1,9 @@
 """The lemmas as formulas, and stratification."""
 
+from symluck._moved import publish as _publish
 from symluck.lemmas._formulas import (
+    LEMMAS,
+    PAPER,
     binomial_sum,
     growth_function,
     hoeffding_tail,
@@ -23,3 +26,5 @@ __all__ = [
     "swap_count",
     "swap_tail",
 ]
+
+_publish(__name__)

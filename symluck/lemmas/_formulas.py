@@ -2,8 +2,8 @@
 
 from sympy import E, exp, sqrt
 
+from symluck._symbolic import is_whole
 from symluck.engine import Bound
-from symluck.engine._conditions import is_whole
 from symluck.functions import BinomialSum
 from symluck.symbols import d, l1, m, n, p, rho, t
 

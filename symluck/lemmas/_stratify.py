@@ -2,13 +2,12 @@
 
 import sympy
 
+from symluck._symbolic import as_expression, rebuilt, unify
+from symluck._symbolic.printing import formula_text
 from symluck._text import printable
 from symluck.engine import Bound
-from symluck.engine._expressions import as_expression, unify
-from symluck.engine._printing import formula_text
 from symluck.errors import DomainError
-from symluck.numerics._precision import exclusive
-from symluck.numerics._substitution import rebuilt
+from symluck.numerics.arithmetic import exclusive
 
 
 @exclusive

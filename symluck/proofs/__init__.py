@@ -6,10 +6,13 @@
 (True, {'symbolic': 6, 'exhaustive': 0, 'cited': 0, 'argued': 0})
 """
 
+from symluck._moved import publish as _publish
+from symluck._symbolic import whole
 from symluck.proofs._derivation import Derivation
-from symluck.proofs._formulas import whole
-from symluck.proofs._library import outside, results
 from symluck.proofs._report import Report
 from symluck.proofs._steps import Cases, Chain
+from symluck.proofs.library import outside, results
 
 __all__ = ["Cases", "Chain", "Derivation", "Report", "outside", "results", "whole"]
+
+_publish(__name__)

@@ -5,18 +5,16 @@ from typing import Any
 
 from sympy.core.function import AppliedUndef
 
+from symluck._prover import Unproved, describe, find_point, flaw_in, obstacle, provable
+from symluck._symbolic import Formula, denial, relation, variables
+from symluck._symbolic.printing import plain
 from symluck._text import printable
 from symluck.errors import DomainError
 from symluck.proofs._citation import instantiate
 from symluck.proofs._exhaustive import covers, run_cases
-from symluck.proofs._formulas import Formula, denial, relation, variables
-from symluck.proofs._points import describe, find_point
-from symluck.proofs._printing import plain
-from symluck.proofs._prover import flaw_in, obstacle, provable
 from symluck.proofs._render import cases_text, cited_name
 from symluck.proofs._report import Outcome, Report
 from symluck.proofs._steps import Cases, Chain, Step
-from symluck.proofs._work import Unproved
 
 # From what a step names to the theorem, and whether that is an outside theorem, which is taken on trust.
 Resolver = Callable[[object], tuple[Any, bool]]

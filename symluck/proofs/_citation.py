@@ -4,11 +4,10 @@ from typing import Any
 
 from sympy import Indexed, Symbol
 
-from symluck.proofs._formulas import Formula, declared, substitute, variables
-from symluck.proofs._printing import plain
-from symluck.proofs._prover import definitions_among
+from symluck._prover import Unproved, definitions_among
+from symluck._symbolic import Formula, declared, instantiated, variables
+from symluck._symbolic.printing import plain
 from symluck.proofs._steps import Step
-from symluck.proofs._work import Unproved
 
 _SIGNS = ("positive", "nonnegative", "negative", "nonpositive", "nonzero", "integer", "real")
 
@@ -30,16 +29,16 @@ def instantiate(theorem: Any, step: Step, in_scope: list[Symbol]) -> tuple[Formu
         if symbol in values:
             return values[symbol]
         if symbol in definitions:
-            return substitute(definitions[symbol], {s: value_of(s) for s in variables(definitions[symbol])})
+            return instantiated(definitions[symbol], {s: value_of(s) for s in variables(definitions[symbol])})
         return symbol if symbol in families or symbol in in_scope else by_name.get(symbol.name, symbol)
 
     bound = {symbol: value_of(symbol) for symbol in symbols}
-    conditions = [substitute(hypothesis, bound) for hypothesis in hypotheses]
+    conditions = [instantiated(hypothesis, bound) for hypothesis in hypotheses]
     for symbol, value in bound.items():
         if value != symbol:
             _check_other_assumptions(symbol, value)
             conditions += declared(symbol, value)
-    return substitute(theorem.statement, bound), conditions
+    return instantiated(theorem.statement, bound), conditions
 
 
 def _connected(statement: Formula, hypotheses: tuple[Formula, ...]) -> list[Formula]:

@@ -4,12 +4,11 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from symluck._text import quoted
-from symluck.engine._expressions import unknown_parameter
+from symluck._symbolic import Formula, instantiated, read_conditions, read_expression, read_relation, variables
+from symluck._text import quoted, unknown_parameter
 from symluck.errors import DomainError
 from symluck.proofs import _render
 from symluck.proofs._checker import check
-from symluck.proofs._formulas import Formula, read_conditions, read_expression, read_relation, substitute, variables
 from symluck.proofs._report import Report
 from symluck.proofs._steps import Cases, Chain, read_text, settle
 
@@ -39,7 +38,7 @@ class Theorem:
 
     def at(self, /, **values: object) -> Formula:
         """The statement with these values for its parameters. Only citing it checks the hypotheses."""
-        return substitute(self.statement, self._bind(values))
+        return instantiated(self.statement, self._bind(values))
 
     def _bind(self, values: Mapping[str, object]) -> dict[Formula, Formula]:
         symbols = variables(self.statement, *self.hypotheses)
@@ -109,7 +108,7 @@ class Derivation(Theorem):
     def check(self) -> Report:
         """Check every step, and every result that a step cites."""
         # The library is made of derivations, so it cannot be imported before this module.
-        from symluck.proofs._library import resolve
+        from symluck.proofs.library import resolve
 
         return check(self, resolve)
 

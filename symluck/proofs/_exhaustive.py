@@ -8,11 +8,10 @@ from sympy import Mod
 from sympy.core.relational import Relational
 
 from symluck._progress import track
+from symluck._prover import describe, provable, roughly, truth_at
+from symluck._symbolic import Formula, declared, read_relation, relation, variables
+from symluck._symbolic.printing import plain, plain_sign
 from symluck._text import printable, quoted
-from symluck.proofs._formulas import Formula, declared, read_relation, relation, variables
-from symluck.proofs._points import describe
-from symluck.proofs._printing import plain, plain_sign
-from symluck.proofs._prover import provable, roughly, truth_at
 from symluck.proofs._steps import Cases
 
 

@@ -7,10 +7,9 @@ from typing import Any
 
 from sympy import Basic, Mod, Symbol
 
-from symluck._text import escape_latex, printable, quoted
-from symluck.engine._printing import _inert, markdown_text, words_latex
-from symluck.proofs._formulas import Formula, declared, substitute, variables
-from symluck.proofs._printing import LATEX_SIGNS, latex, plain, plain_sign
+from symluck._symbolic import Formula, declared, instantiated, variables
+from symluck._symbolic.printing import LATEX_SIGNS, latex, plain, plain_sign
+from symluck._text import escape_latex, inert_latex, markdown_text, printable, quoted, words_latex
 from symluck.proofs._quantities import glossary
 from symluck.proofs._steps import Cases, Chain, Step
 
@@ -108,7 +107,7 @@ def _hypotheses(theorem: Any, show: Callable[[Formula], str]) -> list[str]:
     for condition in dict.fromkeys([*known, *theorem.hypotheses]):
         subject = condition.lhs.args[0] if isinstance(condition.lhs, Mod) else condition.lhs
         shared = subject.is_Symbol and condition.rhs == 0 and variables(condition) == [subject]
-        groups.setdefault(substitute(condition, {subject: _ANY}) if shared else condition, []).append(subject)
+        groups.setdefault(instantiated(condition, {subject: _ANY}) if shared else condition, []).append(subject)
     return [
         show(form).replace(show(_ANY), ", ".join(map(show, subjects))).replace(" is whole", " whole")
         for form, subjects in groups.items()
@@ -195,18 +194,18 @@ def _given(chain: Chain, guard: Callable[[str], str] = str) -> str:
 
 
 def as_markdown(theorem: Any, report: Any = None) -> str:
-    blocks = [f"**{markdown_text(_heading(theorem))}**", f"$${_inert(latex(theorem.statement))}$$"]
-    hypotheses = "; ".join(f"${_inert(hypothesis)}$" for hypothesis in _hypotheses(theorem, latex))
+    blocks = [f"**{markdown_text(_heading(theorem))}**", f"$${inert_latex(latex(theorem.statement))}$$"]
+    hypotheses = "; ".join(f"${inert_latex(hypothesis)}$" for hypothesis in _hypotheses(theorem, latex))
     items = [f"*Hypotheses:* {hypotheses}"] if hypotheses else []
     items += [f"*{name}:* {markdown_text(text)}" for name, text in _prose(theorem)]
     items += [f"${latex(quantity)}$: {markdown_text(meaning)}" for quantity, meaning in _meanings(theorem)]
     blocks.append("\n".join(f"- {item}" for item in items))
     for part, remarks in _remarks(theorem, report):
         if isinstance(part, Chain):
-            blocks.append(f"{markdown_text(part.title)} {_given(part, _inert)}".strip())
+            blocks.append(f"{markdown_text(part.title)} {_given(part, inert_latex)}".strip())
         elif isinstance(part, str) or part.test:
             blocks.append(f"{markdown_text(_words(part))} {markdown_text(remarks[0])}")
             continue
-        blocks.append(f"$${_inert(_aligned(part, remarks))}$$")
+        blocks.append(f"$${inert_latex(_aligned(part, remarks))}$$")
     blocks += [] if report is None else [f"**{markdown_text(line)}**" for line in _summary(report)]
     return "\n\n".join(filter(None, blocks))

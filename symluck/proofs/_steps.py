@@ -8,9 +8,9 @@ from typing import Any, Literal
 
 from sympy import Indexed, Symbol
 
+from symluck._symbolic import Formula, read_conditions, read_expression, read_relation, relation, variables
 from symluck._text import quoted
 from symluck.errors import DomainError
-from symluck.proofs._formulas import Formula, read_conditions, read_expression, read_relation, relation, variables
 
 Kind = Literal["symbolic", "exhaustive", "cited", "argued"]
 KINDS: tuple[Kind, ...] = ("symbolic", "exhaustive", "cited", "argued")

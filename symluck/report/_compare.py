@@ -11,7 +11,7 @@ from symluck._text import printable
 from symluck.engine import Bound
 from symluck.errors import DomainError
 from symluck.numerics import format_number
-from symluck.numerics._reading import read_digits
+from symluck.numerics.arithmetic import read_digits
 from symluck.report._findings import Findings, Row, grouped
 from symluck.report._range import Range, read_range
 from symluck.report._request import Selection, parameters_of, read_values, select

@@ -8,7 +8,7 @@ from textwrap import fill
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
-from symluck._extras import require
+from symluck._extras import installed
 from symluck._text import printable, quoted
 from symluck.errors import DomainError
 from symluck.numerics import to_float
@@ -63,8 +63,9 @@ def plot(
     >>> [line.get_label() for line in ax.lines], ax.get_xscale(), ax.get_yscale()
     (['vc', 'vapnik'], 'log', 'log')
     """
-    axes_type = require("matplotlib.axes", "plot").Axes
-    if ax is not None and not isinstance(ax, axes_type):
+    with installed("plot"):
+        from matplotlib.axes import Axes
+    if ax is not None and not isinstance(ax, Axes):
         raise DomainError(f"ax must be a matplotlib Axes, got {quoted(ax)}.")
     selected = select(bounds)
     name, _ = read_range(over, 2, selected.values(), values)
@@ -86,7 +87,9 @@ def plot(
         raise DomainError(printable(f"there is nothing to draw. {' '.join(_omissions(curves))}"))
     if ax is None:
         size = (6.4, 4.2) if len(drawn) <= _MOST_INSIDE else (10, max(6.4, 2 + 0.2 * len(drawn)))
-        ax = require("matplotlib.pyplot", "plot").subplots(figsize=size, layout="constrained")[1]
+        from matplotlib import pyplot
+
+        ax = pyplot.subplots(figsize=size, layout="constrained")[1]
     # While colours last, a bound that is not drawn takes one too, so the others keep theirs from figure to figure.
     _draw(ax, [float(x) for x in xs], curves if len(curves) <= len(_COLOURS) else drawn, _in_greek(assignments(given)))
     _shade_vacuous(ax, findings)
@@ -124,7 +127,8 @@ def _draw(ax: "Axes", xs: Sequence[float], curves: dict[str, list[Row]], values:
     ax.set_xlim(xs[0], xs[-1])
     if 0 < xs[-1] < 10 * xs[0]:
         # Within one decade, a log axis's own labels run into each other.
-        ticker = require("matplotlib.ticker", "plot")
+        from matplotlib import ticker
+
         ax.xaxis.set(major_locator=ticker.MaxNLocator(6), major_formatter=ticker.ScalarFormatter())
         ax.xaxis.set_minor_locator(ticker.NullLocator())
     ax.grid(color="0.88", linewidth=0.6)
@@ -142,8 +146,9 @@ def _shade_vacuous(ax: "Axes", findings: Findings) -> None:
         for earlier in [patch for patch in ax.patches if patch.get_gid() == "vacuous"]:
             earlier.remove()
         # Added as a bare artist, the band leaves the limits alone. It is tall enough for a later change to them.
-        rectangle = require("matplotlib.patches", "plot").Rectangle
-        band = rectangle((0, 1), 1, max(top, 1) * 1e20, transform=ax.get_yaxis_transform(), gid="vacuous", **shade)
+        from matplotlib.patches import Rectangle
+
+        band = Rectangle((0, 1), 1, max(top, 1) * 1e20, transform=ax.get_yaxis_transform(), gid="vacuous", **shade)
         ax.add_artist(band).set_label("vacuous" if top > 1 else "_out of view")
         ax.set_ylim(bottom, top)
     elif findings.swept == ("epsilon",) and ax.get_xlim()[1] > 1:

@@ -9,13 +9,14 @@ from typing import Any
 from sympy import Expr, Symbol
 
 from symluck import symbols
+from symluck._symbolic import divisibility
+from symluck._symbolic.printing import formula_text
 from symluck._text import printable, quoted, suggestion
 from symluck.bounds import catalogue
 from symluck.engine import Bound
-from symluck.engine._printing import divisibility, formula_text
 from symluck.errors import DomainError
-from symluck.lemmas._formulas import LEMMAS
-from symluck.numerics._reading import read_rational
+from symluck.lemmas import LEMMAS
+from symluck.numerics.arithmetic import read_rational
 from symluck.report._findings import grouped
 
 Selection = str | Bound | Iterable[str | Bound] | Mapping[str, str | Bound] | None

@@ -64,7 +64,7 @@ def make_row(label: str, bound: Bound, point: Point, *, sample_size: bool, digit
 def meaning_of_d(bound: Bound) -> str:
     """What d stands for, or nothing if the bound has no d or does not say."""
     meaning = bound.meanings.get("d", "")
-    return "" if meaning == symbols._USAGE["d"].meaning else meaning
+    return "" if meaning == symbols.USAGE["d"].meaning else meaning
 
 
 def _check_training_errors(bound: Bound, point: Point) -> None:

@@ -3,8 +3,7 @@ from math import comb
 
 import pytest
 
-from symluck import DomainError
-from symluck import experiments as ex
+from symluck import DomainError, experiments as ex
 
 COIN = ex.Distribution({(0, 1): 0.3, (0, 0): "70%", (5, 0): 0})
 

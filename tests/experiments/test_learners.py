@@ -3,8 +3,7 @@ from math import inf
 
 import pytest
 
-from symluck import DomainError
-from symluck import experiments as ex
+from symluck import DomainError, experiments as ex
 
 EXAMPLES = list(product(range(3), (0, 1)))
 SAMPLES = [sample for m in range(5) for sample in product(EXAMPLES, repeat=m)]

@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 import sympy
 
-from symluck import DomainError
-from symluck import experiments as ex
+from symluck import DomainError, experiments as ex
 
 Z = [(0, 0), (4, 1), (2, 1), (1, 0), (3, 1), (5, 0)]
 

@@ -5,8 +5,7 @@ from math import comb, inf, prod
 import pytest
 import sympy
 
-from symluck import DomainError
-from symluck import experiments as ex
+from symluck import DomainError, experiments as ex
 
 Z = [(0, 0), (4, 1), (2, 1), (1, 1), (3, 1), (5, 0)]
 MASSES = {(0, 0): Fraction(1, 2), (1, 1): Fraction(1, 3), (2, 1): Fraction(1, 6)}

@@ -4,8 +4,7 @@ from random import Random
 
 import pytest
 
-from symluck import DomainError
-from symluck import experiments as ex
+from symluck import DomainError, experiments as ex
 
 
 @ex.ignores_order

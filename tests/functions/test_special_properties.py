@@ -7,7 +7,7 @@ import pytest
 import sympy
 
 import symluck as sl
-from symluck.numerics import _beta, _hypergeometric
+from symluck.numerics.kernels import _beta, _hypergeometric
 from tests import independent
 from tests.cases import probability, seeds, up_to
 from tests.independent import ctx, real

@@ -19,8 +19,7 @@ from sklearn.svm import SVC
 from sympy import Piecewise, Rational, Sum, Symbol, binomial, log, sqrt
 
 import symluck as sl
-from symluck import data, functions, proofs
-from symluck import experiments as ex
+from symluck import data, experiments as ex, functions, proofs
 from symluck.symbols import d, delta, k, m, n
 from tests.stored.readings import own_learner, reading
 

@@ -116,7 +116,7 @@ def structure(formula):
     kind = type(formula)
     if formula.is_Symbol or formula.is_Number:
         return formula.name if formula.is_Symbol else str(formula)
-    private = (kind.__module__ or "").startswith("symluck") and getattr(functions, kind.__name__, None) is not kind
+    private = (kind.__module__ or "").startswith("symluck") and kind.__name__ not in functions.__all__
     parts = [structure(part) for part in formula.args]
     if isinstance(formula, sympy.Add | sympy.Mul | sympy.Max | sympy.Min | sympy.And | sympy.Or):
         parts.sort()

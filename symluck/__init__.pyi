@@ -1,0 +1,34 @@
+from . import (
+    bounds as bounds,
+    data as data,
+    experiments as experiments,
+    lemmas as lemmas,
+    proofs as proofs,
+    symbols as symbols,
+)
+from .bounds import Luckiness as Luckiness, best_ghost_size as best_ghost_size, catalogue as catalogue
+from .data import Certificate as Certificate, certify as certify
+from .engine import Bound as Bound, enclose as enclose, evaluate as evaluate
+from .errors import (
+    DomainError as DomainError,
+    MissingExtra as MissingExtra,
+    NoSolution as NoSolution,
+    PrecisionError as PrecisionError,
+    SymluckError as SymluckError,
+    UnprovenWarning as UnprovenWarning,
+)
+from .functions import (
+    BinaryKL as BinaryKL,
+    BinomialCDF as BinomialCDF,
+    BinomialSum as BinomialSum,
+    BinomialTailInverse as BinomialTailInverse,
+    HypergeometricCDF as HypergeometricCDF,
+    HypergeometricTailInverse as HypergeometricTailInverse,
+    KLInverse as KLInverse,
+)
+from .lemmas import stratify as stratify
+from .numerics import Enclosure as Enclosure
+from .proofs import results as results
+from .report import Table as Table, compare as compare, plot as plot, sweep as sweep
+
+__version__: str

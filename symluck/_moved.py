@@ -1,0 +1,49 @@
+"""Where things are for pickle and `help`: public objects name a public module, and released private paths stay open."""
+
+import sys
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from types import FunctionType, ModuleType
+
+# The private modules that released pickles name and that have moved since. An entry is never removed.
+_RESULTS = ("_counting", "_ghost", "_luckiness", "_makovoz", "_margin", "_sharper", "_stability")
+_GEOMETRY = ("_cover", "_expansion", "_kernel", "_makovoz", "_margin", "_max_margin")
+_MOVED = {
+    "numerics._reading": "numerics.arithmetic._reading",
+    "numerics._results": "numerics.arithmetic._results",
+    "numerics._substitution": "_symbolic",
+    "engine._expressions": "engine",
+    "proofs._formulas": "_symbolic",
+    "proofs._finite": "proofs.library._enumerations",
+    "proofs._outside": "proofs.library._cited_theorems",
+    "proofs._library": "proofs.library._contents",
+    **{f"proofs.{name}": f"proofs.library.{name}" for name in _RESULTS},
+    **{f"data.{name}": f"data.geometry.{name}" for name in _GEOMETRY},
+}
+
+
+class _OldPaths:
+    """An import hook, asked only for modules that do not exist, so that nothing loads before a pickle needs it."""
+
+    def find_spec(self, name: str, *where: object) -> ModuleSpec | None:
+        package, _, path = name.partition(".")
+        return ModuleSpec(name, self) if package == "symluck" and path in _MOVED else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        sys.modules[module.__name__] = import_module(f"symluck.{_MOVED[module.__name__.partition('.')[2]]}")
+
+
+sys.meta_path.append(_OldPaths())
+
+
+def publish(door: str, *others: type) -> None:
+    """Give a package's public classes and functions, and `others` that users receive, the shortest module they have."""
+    package = sys.modules[door]
+    parents = [sys.modules[door.rsplit(".", levels)[0]] for levels in range(door.count("."), -1, -1)]
+    for name, member in vars(package).items():
+        homes = [parent.__name__ for parent in parents if name in getattr(parent, "__all__", ())]
+        if isinstance(member, type | FunctionType) and (homes or member in others):
+            member.__module__ = homes[0] if homes else door

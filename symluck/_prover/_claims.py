@@ -1,0 +1,225 @@
+"""Prove a relation for all real values that meet some hypotheses."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+import sympy
+from sympy import Dummy, Product, Sum, Symbol
+
+from symluck._prover._translation import Translation
+from symluck._prover._work import Unproved, capped
+from symluck._symbolic import Formula, declared, denial, instantiated, relation, variables
+from symluck.functions import BinomialSum
+from symluck.numerics.arithmetic import exclusive, working
+
+_MOST_SPLITS = 4
+_BITS = 512
+
+
+class Prover(Translation):
+    """Adds the rules that work on a whole claim: sums term by term, and cases."""
+
+    def proves(self, claim: Formula, splits: int = _MOST_SPLITS) -> bool:
+        left, sign, right = claim.lhs, claim.rel_op, claim.rhs
+        if (quotient := self._divisibility(claim)) is not None and self.is_whole(quotient):
+            return True
+        if sign == "!=":
+            return any(self.proves(relation(left, side, right), splits) for side in "<>")
+        gap = self.tidy(self.value(right) - self.value(left))
+        if sign == "==":
+            return gap.top.is_zero() or all(self.proves(relation(left, side, right), splits) for side in ("<=", ">="))
+        if sign in (">", ">="):
+            left, right, gap = right, left, -gap
+        strict = sign in ("<", ">")
+        ordered = relation(left, "<" if strict else "<=", right)
+        return (
+            self.holds(gap, strict)
+            or self._by_terms(left, right, strict, splits)
+            or (not strict and self._by_factors_of_products(left, right))
+            or self._by_factorials(ordered, splits)
+            or (self.thorough and self.holds(gap, strict, thorough=True))
+            or self._by_cases(ordered, splits)
+        )
+
+    def assume_logarithm(self, fact: Formula) -> None:
+        """Where a known inequality compares two positive products, assume that their logarithms compare alike."""
+        left, right = self.value(fact.lhs), self.value(fact.rhs)
+        wanted = fact.rel_op != "==" and fact.has(sympy.exp, BinomialSum) and not fact.has(sympy.log)
+        if wanted and self.holds(left, strict=True) and self.holds(right, strict=True):
+            logarithms = (sympy.log(side, evaluate=False) for side in fact.args)
+            self.assume(fact.func(*logarithms, evaluate=False))
+
+    def _by_cases(self, claim: Formula, splits: int) -> bool:
+        if not (splits and self.open_choices):
+            return False
+        first, second = self.open_choices[-1]
+        return all(self.supposing(relation(first, side, second)).proves(claim, splits - 1) for side in ("<=", ">="))
+
+    def _by_factorials(self, claim: Formula, splits: int) -> bool:
+        if not claim.has(sympy.factorial):
+            return False
+        quotients = {}
+        for choose in claim.atoms(sympy.binomial):
+            n, k = choose.args
+            if choose.free_symbols <= claim.free_symbols and self.holds(self.value(n - k)):
+                top, first, second = (sympy.factorial(count, evaluate=False) for count in (n, k, n - k))
+                quotients[choose] = top / (first * second)
+        return bool(quotients) and self.proves(instantiated(claim, quotients), splits)
+
+    def _by_factors_of_products(self, left: Formula, right: Formula) -> bool:
+        if not (isinstance(left, Product) and isinstance(right, Product)):
+            return False
+        if left.limits[-1][1:] != right.limits[-1][1:]:
+            return False
+        inner, index = self.within(*left.limits[-1][1:])
+        smaller, larger = self.term(left, index), self.term(right, index)
+        return inner.proves(relation(0, "<=", smaller)) and inner.proves(relation(smaller, "<=", larger))
+
+    def _by_terms(self, left: Formula, right: Formula, strict: bool, splits: int) -> bool:
+        """A gap that is linear in some sums is nonnegative if it is so term by term."""
+        gap = right - left
+        if not gap.has(Sum) and len(gap.atoms(BinomialSum)) < 2:
+            return False
+        parts = _linear_parts(gap)
+        if parts is None:
+            return False
+        rest, weighted = parts
+        for low, high in dict.fromkeys(series.limits[-1][1:] for _, series in weighted):
+            if strict and not self.holds(self.value(high - low)):
+                continue
+            # Sums over a wider range are cut down to this one, which is safe if their terms count upwards.
+            if self.holds(self.value(rest)) and all(self._covers(*pair, low, high) for pair in weighted):
+                inner, index = self.within(low, high)
+                total = sympy.Add(*(weight * self.term(series, index) for weight, series in weighted))
+                if inner.proves(relation(0, "<" if strict else "<=", total), splits):
+                    return True
+        return False
+
+    def _covers(self, weight: Formula, series: Formula, low: Formula, high: Formula) -> bool:
+        _, start, end = series.limits[-1]
+        if (start, end) == (low, high):
+            return True
+        if not (self.holds(self.value(low - start)) and self.holds(self.value(end - high))):
+            return False
+        inner, index = self.within(start, end)
+        return inner.proves(relation(0, "<=", weight * self.term(series, index)))
+
+
+def _linear_parts(formula: Formula) -> tuple[Formula, list[tuple[Formula, Formula]]] | None:
+    """Write a formula as rest + Σ weight·sum, where the weights hold no sums; None if it is not of that form."""
+    if isinstance(formula, BinomialSum):
+        index = Dummy("i", integer=True)
+        formula = Sum(sympy.binomial(formula.args[0], index, evaluate=False), (index, 0, formula.args[1]))
+    if isinstance(formula, Sum):
+        return sympy.S.Zero, [(sympy.S.One, formula)]
+    if not formula.has(Sum, BinomialSum):
+        return formula, []
+    if formula.is_Add:
+        parts = [part for part in map(_linear_parts, formula.args) if part is not None]
+        if len(parts) == len(formula.args):
+            return sympy.Add(*(rest for rest, _ in parts)), [pair for _, weighted in parts for pair in weighted]
+    if formula.is_Mul:
+        inside, *others = sorted(formula.args, key=lambda factor: not factor.has(Sum, BinomialSum))
+        scale, part = sympy.Mul(*others), _linear_parts(inside)
+        if part is not None and not scale.has(Sum, BinomialSum):
+            return scale * part[0], [(scale * weight, series) for weight, series in part[1]]
+    return None
+
+
+def definitions_among(hypotheses: Iterable[Formula]) -> dict[Symbol, Formula]:
+    """The hypotheses of the form Eq(symbol, formula) that can stand as definitions: one to a symbol, and no circle."""
+    found: dict[Symbol, Formula] = {}
+    for hypothesis in hypotheses:
+        symbol, formula = hypothesis.lhs, hypothesis.rhs
+        if hypothesis.rel_op == "==" and symbol.is_Symbol and symbol not in found:
+            reached = variables(formula)
+            for other in reached:
+                reached += [deeper for deeper in variables(found.get(other, other)) if deeper not in reached]
+            if symbol not in reached:
+                found[symbol] = formula
+    return found
+
+
+def prover_for(hypotheses: Iterable[Formula], thorough: bool) -> Prover:
+    """A prover that has assumed the hypotheses, each shown to be defined wherever those before it hold."""
+    hypotheses = list(hypotheses)
+    prover = Prover()
+    prover.definitions, prover.thorough = definitions_among(hypotheses), thorough
+    hypotheses += [condition for symbol in prover.definitions for condition in declared(symbol, symbol)]
+    waiting = sorted(hypotheses, key=lambda h: (h.has(*prover.definitions), h.has(Sum), sympy.count_ops(h)))
+    while waiting:
+        errors = {}
+        for hypothesis in waiting:
+            try:
+                prover.assume(hypothesis)
+            except Unproved as error:
+                errors[hypothesis] = error
+        if len(errors) == len(waiting):
+            raise errors[waiting[0]]
+        waiting = list(errors)
+    return prover
+
+
+@lru_cache(maxsize=1024)
+@exclusive
+def flaw_in(hypotheses: tuple[Formula, ...]) -> str:
+    """Why the hypotheses could not be shown to be defined, or nothing."""
+    try:
+        with working(_BITS), capped():
+            prover_for(hypotheses, thorough=True)
+    except Unproved as error:
+        return str(error)
+    return ""
+
+
+@lru_cache(maxsize=4096)
+@exclusive
+def obstacle(
+    claim: Formula, hypotheses: tuple[Formula, ...], facts: tuple[Formula, ...], *, thorough: bool
+) -> str | None:
+    """None if the claim is proved. Otherwise what stopped the prover, which is empty if it just found no proof."""
+    # Facts from earlier steps widen the search, so the cheap attempts come first.
+    own = claim.free_symbols
+    near = tuple(tuple(formula for formula in group if formula.free_symbols <= own) for group in (hypotheses, facts))
+    reasons = dict.fromkeys((near, (hypotheses, ()), (hypotheses, facts[-1:]), (hypotheses, facts)), "")
+    for assumed, known in reasons:
+        try:
+            with working(_BITS), capped():
+                prover = prover_for(assumed, thorough)
+                for fact in known:
+                    prover.assume(fact)
+                if known:
+                    prover.assume_logarithm(known[-1])
+                if prover.proves(claim):
+                    return None
+            reasons[assumed, known] = ""
+        except Unproved as error:
+            reasons[assumed, known] = str(error)
+    return reasons[hypotheses, facts]
+
+
+def provable(claim: Formula, hypotheses: tuple[Formula, ...], facts: tuple[Formula, ...] = ()) -> bool:
+    return any(obstacle(claim, hypotheses, facts, thorough=effort) is None for effort in (False, True))
+
+
+@exclusive
+def truth_at(claim: Formula, point: Mapping[Symbol, Formula]) -> bool | None:
+    """Whether a relation holds at these numbers, by exact arithmetic; None if it is undefined or undecided there."""
+    prover = Prover()
+    prover.definitions, prover.at_point = dict(point), True
+    try:
+        with working(_BITS), capped():
+            if prover.proves(claim):
+                return True
+            return False if prover.proves(denial(claim)) else None
+    except Unproved:
+        return None
+
+
+@exclusive
+def roughly(number: Formula) -> str:
+    """A few digits of a constant whose sign the prover has decided, for display."""
+    prover = Prover()
+    with working(_BITS), capped():
+        ball = prover.ball(prover.value(number))
+        return "" if ball is None else ball.str(5, radius=False)

@@ -1,0 +1,67 @@
+"""Finding numbers that meet some conditions: to show that hypotheses are consistent, or that a step is false."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from itertools import pairwise
+
+from sympy import Rational, Symbol, failing_assumptions
+
+from symluck._prover._claims import definitions_among, truth_at
+from symluck._prover._work import capped, exhausted
+from symluck._symbolic import Formula, declared, variables
+from symluck._symbolic.printing import plain
+
+Point = dict[Symbol, Formula]
+
+_USUAL = [Rational(*pair) for pair in ((1, 1), (1, 2), (4, 1), (0, 1), (2, 1), (100, 1), (1, 100), (-1, 1), (10**6, 1))]
+
+
+@lru_cache(maxsize=1024)
+def find_point(conditions: tuple[Formula, ...], example: tuple[tuple[str, Formula], ...], work: int) -> Point | None:
+    """Values at which every condition is true, trying those of the example first. A defined symbol is computed."""
+    with capped(work):
+        return _search(conditions, dict(example))
+
+
+def _search(conditions: tuple[Formula, ...], example: Mapping[str, Formula]) -> Point | None:
+    definitions = definitions_among(conditions)
+    symbols = variables(*conditions)
+    tests = [*conditions, *(condition for symbol in symbols for condition in declared(symbol, symbol))]
+    needs = [(test, _inputs(test, definitions)) for test in tests]
+    named = sorted({number for condition in conditions for number in condition.atoms(Rational)})
+    between = [(low + high) / 2 for low, high in pairwise(named)]
+    candidates = [*_USUAL, *named, *between, *(number + step for number in named for step in (1, -1))]
+
+    def extend(point: Point, left: list[Symbol]) -> Iterator[Point]:
+        if not left:
+            yield point
+            return
+        symbol, *others = left
+        hinted = [example[symbol.name]] if symbol.name in example else []
+        for value in dict.fromkeys(hinted + candidates):
+            if exhausted():
+                return
+            # Assumptions such as "even" are not among the tests.
+            if failing_assumptions(value, **symbol.assumptions0):
+                continue
+            longer = point | {symbol: value}
+            due = (test for test, inputs in needs if symbol in inputs and inputs <= longer.keys())
+            if all(truth_at(test, longer) for test in due):
+                yield from extend(longer, others)
+
+    if not all(truth_at(test, definitions) for test, inputs in needs if not inputs):
+        return None
+    found = next(extend(definitions, [symbol for symbol in symbols if symbol not in definitions]), None)
+    return None if found is None else {symbol: found[symbol] for symbol in symbols if symbol not in definitions}
+
+
+def _inputs(condition: Formula, definitions: Point) -> set[Symbol]:
+    """The undefined symbols that a formula depends on."""
+    found: set[Symbol] = set()
+    for symbol in variables(condition):
+        found |= _inputs(definitions[symbol], definitions) if symbol in definitions else {symbol}
+    return found
+
+
+def describe(point: Mapping[Symbol, Formula]) -> str:
+    return ", ".join(f"{plain(symbol)} = {plain(value)}" for symbol, value in point.items())

@@ -1,0 +1,123 @@
+"""Conditions as relations: reading them, and the ranges that symbols have of themselves."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import sympy
+from flint import fmpq
+from sympy.core.relational import Relational
+from sympy.logic.boolalg import Boolean
+
+from symluck.errors import DomainError
+from symluck.numerics.evaluator import symbol_name
+from symluck.symbols import USAGE
+
+
+@dataclass(frozen=True)
+class Range:
+    """The values that one symbol may take. An open end is always 0."""
+
+    lowest: int | None = None
+    highest: int | None = None
+    excludes_zero: bool = False
+    whole: bool = False
+
+    def relations(self, symbol: sympy.Symbol) -> list[Boolean]:
+        """The range as relations, left unevaluated because the symbol's assumptions would make them True."""
+        relations: list[Boolean] = [is_whole(symbol)] if self.whole else []
+        for end, closed, strict in ((self.lowest, sympy.Ge, sympy.Gt), (self.highest, sympy.Le, sympy.Lt)):
+            if end is not None:
+                relations.append((strict if end == 0 and self.excludes_zero else closed)(symbol, end, evaluate=False))
+        return relations
+
+    def holds(self, value: fmpq) -> bool:
+        return not (
+            (self.whole and value.q != 1)
+            or (self.lowest is not None and value < self.lowest)
+            or (self.highest is not None and value > self.highest)
+            or (self.excludes_zero and value == 0)
+        )
+
+    def __str__(self) -> str:
+        if self.lowest is not None and self.highest is not None:
+            return f"lie in {'(' if self.excludes_zero else '['}{self.lowest}, {self.highest}]"
+        kind = "be a whole number" if self.whole else "be"
+        if self.lowest is None and self.highest is None:
+            return kind
+        end, word = (self.lowest, "above") if self.highest is None else (self.highest, "below")
+        if end == 0 and self.excludes_zero:
+            return f"{kind} {word} 0"
+        return f"{kind}{' of' if self.whole else ''} at {'least' if word == 'above' else 'most'} {end}"
+
+
+def is_whole(expr: sympy.Expr, multiple_of: int = 1) -> Boolean:
+    """The condition that a value is a whole number, or a multiple of one."""
+    return sympy.Eq(sympy.Mod(expr, multiple_of, evaluate=False), 0, evaluate=False)
+
+
+def range_of(symbol: sympy.Symbol, by_name: bool = True) -> Range:
+    """A symbol's range, from its SymPy assumptions and, if it is one of ours or has a reserved name, from its usage.
+
+    `by_name=False` is for a bare expression, where only our own symbols count, and need not be whole.
+    """
+    usage = USAGE.get(symbol_name(symbol))
+    known = usage if usage and (usage.applies_to(symbol) if by_name else usage.symbol == symbol) else None
+    sources = [symbol, known.symbol] if known else [symbol]
+    whole = bool(symbol.is_integer or (known and known.whole and by_name))
+    lowest = 0 if any(source.is_nonnegative for source in sources) else None
+    highest = 0 if symbol.is_nonpositive else known.at_most if known else None
+    excludes_zero = any(source.is_positive or source.is_negative for source in sources)
+    if whole and excludes_zero and lowest == 0:
+        return Range(1, highest, whole=True)
+    return Range(lowest, highest, excludes_zero, whole)
+
+
+def flattened(conditions: object) -> list[Boolean]:
+    """A user's conditions as a list, with each conjunction taken apart and each certainty dropped."""
+    items: Iterable[Any] = (
+        conditions if isinstance(conditions, Iterable) and not isinstance(conditions, str) else [conditions]
+    )
+    relations: list[Boolean] = []
+    for item in items:
+        if isinstance(item, sympy.And):
+            relations += flattened(item.args)
+        elif item is False or item is sympy.false:
+            raise DomainError(
+                "a condition can never hold: it is False. Write an equality as sympy.Eq(a, b), not a == b."
+            )
+        elif isinstance(item, Relational | sympy.Or | sympy.Not | sympy.Contains):
+            relations.append(item)
+        elif item is not True and item is not sympy.true:
+            raise DomainError(f"a condition must be a SymPy relation such as d <= m, got a {type(item).__name__}.")
+    return relations
+
+
+def divisibility(relation: Any) -> tuple[Any, Any] | None:
+    """(x, c) if the relation says that x is a multiple of c."""
+    if isinstance(relation, sympy.Contains) and relation.args[1] is sympy.S.Integers:
+        return relation.args[0], sympy.S.One
+    if isinstance(relation, sympy.Eq) and relation.rhs == 0:
+        remainder = relation.lhs.as_coeff_Mul()[1]
+        if isinstance(remainder, sympy.Mod):
+            return remainder.args[0], remainder.args[1]
+    return None
+
+
+def as_nonnegative(relation: Any) -> tuple[sympy.Expr, bool] | None:
+    """(g, strict) if the relation says that g >= 0, or g > 0."""
+    if isinstance(relation, sympy.Ge | sympy.Gt | sympy.Le | sympy.Lt):
+        return relation.gts - relation.lts, isinstance(relation, sympy.Gt | sympy.Lt)
+    return None
+
+
+def linear_in(expr: Any, part: sympy.Expr, m: sympy.Symbol) -> tuple[sympy.Expr, sympy.Expr] | None:
+    """(a, b) if the expression is a·part + b with a and b free of m."""
+    slot = sympy.Dummy()
+    marked = expr.xreplace({part: slot})
+    if not isinstance(marked, sympy.Expr) or marked.has(m) or not marked.has(slot):
+        return None
+    if any(node.has(slot) for node in marked.atoms(sympy.Function, sympy.Max, sympy.Min, sympy.Sum, sympy.Product)):
+        return None
+    slope = marked.diff(slot)
+    return None if slope.has(slot) else (slope, marked.xreplace({slot: sympy.S.Zero}))

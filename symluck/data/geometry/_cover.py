@@ -1,0 +1,111 @@
+"""Covers of a sample by balls in feature space: each radius is an upper bound on an entropy number."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from math import sqrt
+from typing import Unpack
+
+import numpy as np
+
+from symluck.data._inputs import Indices
+from symluck.data._long_runs import track_alone
+from symluck.data.geometry._kernel import FeatureSpace, Kernel, KernelOptions
+from symluck.numerics import read_count
+
+_CENTRE_STEPS = 60
+# A centre is good enough when its squared radius is within this factor of the least possible.
+_GOOD_ENOUGH = 1.01
+_REFITS_PER_BALL = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Cover:
+    """Balls of one ``radius``, rounded up, that hold every row.
+
+    Row t lies in ball ``cells[t]``. Each of the ``centres`` is a convex combination of rows, as {row: weight}.
+    """
+
+    radius: float
+    cells: Indices = field(repr=False)
+    centres: tuple[dict[int, float], ...] = field(repr=False)
+
+
+def cover(X: object, p: int, **kernel: Unpack[KernelOptions]) -> Cover:
+    """Cover the rows of X by at most p balls in feature space. The radius bounds the entropy number ρ_p from above.
+
+    The kernel is named as for ``SVC`` (``kernel``, ``gamma``, ``degree``, ``coef0``) and is linear by default.
+
+    >>> from symluck.data import cover
+    >>> two = cover([[0, 0], [0, 2], [9, 0], [9, 1]], p=2)
+    >>> round(two.radius, 6), two.cells.tolist(), two.centres[0]
+    (1.0, [0, 0, 1, 1], {0: 0.5, 1: 0.5})
+    """
+    balls = read_count(p, "p")
+    space = FeatureSpace(X, Kernel.from_options(kernel))
+    space.check()
+    return deque(covers(space, balls), maxlen=1)[0]
+
+
+def covers(space: FeatureSpace, most: int) -> Iterator[Cover]:
+    """The best cover found with at most 1, 2, ... balls, up to ``most`` or one for each point."""
+    most = min(most, len(space))
+    best = None
+    for latest in track_alone(islice(_traverse(space), most), "Covering", most):
+        if best is None or latest.radius < best.radius:
+            best = latest
+        yield best
+
+
+def _traverse(space: FeatureSpace) -> Iterator[Cover]:
+    """Farthest-point traversal makes the cells; each then gets a better centre than the point that founded it."""
+    nearest = np.full(len(space), np.inf)
+    cells = np.zeros(len(space), dtype=np.intp)
+    centres: list[dict[int, float]] = []
+    squared_radii: list[float] = []
+    shrunk: set[int] = set()
+    while True:
+        founder = int(nearest.argmax())
+        distances = space.diagonal + space.diagonal[founder] - 2 * space.column(founder)
+        distances[founder] = -np.inf
+        moved = distances < nearest
+        # A cell that loses points is still inside its old ball, so only the widest need a new one.
+        shrunk.update(np.unique(cells[moved]).tolist() if centres else ())
+        cells, nearest = np.where(moved, len(centres), cells), np.minimum(nearest, distances)
+        centre, squared_radius = _enclose(space, np.flatnonzero(moved))
+        centres.append(centre)
+        squared_radii.append(squared_radius)
+        for _ in range(_REFITS_PER_BALL):
+            widest = int(np.argmax(squared_radii))
+            if widest not in shrunk:
+                break
+            shrunk.remove(widest)
+            centre, squared_radius = _enclose(space, np.flatnonzero(cells == widest))
+            if squared_radius < squared_radii[widest]:
+                centres[widest], squared_radii[widest] = centre, squared_radius
+        # A squared distance is made of four inner products.
+        yield Cover(sqrt(max(*squared_radii, 0) + 4 * space.slack), cells, tuple(centres))
+
+
+def _enclose(space: FeatureSpace, rows: Indices) -> tuple[dict[int, float], float]:
+    """Nearly the smallest ball round some rows, by Frank-Wolfe steps towards the farthest: one kernel column each."""
+    cell = space if len(rows) == len(space) else space.subset(rows)
+    weights, products = np.zeros(len(rows)), np.zeros(len(rows))
+    best_weights, best = weights, np.inf
+    farthest, step = 0, 1.0
+    for count in range(_CENTRE_STEPS):
+        weights = (1 - step) * weights
+        weights[farthest] += step
+        products = (1 - step) * products + step * cell.column(farthest)
+        distances = cell.diagonal - 2 * products + weights @ products
+        farthest = int(distances.argmax())
+        widest, variance = float(distances[farthest]), float(weights @ distances)
+        if widest < best:
+            best_weights, best = weights, widest
+        # No ball round the points is smaller than their variance under any weights.
+        if widest <= _GOOD_ENOUGH * max(variance, 0) + space.slack:
+            break
+        # The first point was arbitrary, so it is dropped for one on the rim.
+        step = 1.0 if count == 0 and len(rows) > 2 else (1 - variance / widest) / 2
+    return {int(rows[t]): float(best_weights[t]) for t in np.flatnonzero(best_weights)}, best

@@ -1,0 +1,112 @@
+"""Makovoz's sparse approximant, with the random draws replaced by the method of conditional expectations."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from math import ceil, sqrt
+from typing import Unpack
+
+import numpy as np
+
+from symluck.data._inputs import Floats, Indices
+from symluck.data._long_runs import track_alone
+from symluck.data.geometry._cover import covers
+from symluck.data.geometry._expansion import read_expansion
+from symluck.data.geometry._kernel import FeatureSpace, KernelOptions
+from symluck.errors import DomainError
+from symluck.numerics import read_count
+
+
+@dataclass(frozen=True, eq=False)
+class Approximant:
+    """A combination of at most ``n`` rows that is close to w.
+
+    ``coefficients`` has one entry for each row, and ``indices`` lists those that are not zero. ``distance`` is the
+    distance to w in feature space. It never exceeds ``guarantee``, which is ``lemmas.makovoz_sharp`` at this ``n``,
+    ``p``, ``rho`` and ``l1``: p balls of radius rho cover the terms of w, and l1 is the 1-norm of their coefficients.
+    """
+
+    coefficients: Floats = field(repr=False)
+    indices: Indices = field(repr=False)
+    distance: float
+    guarantee: float
+    n: int
+    p: int
+    rho: float
+    l1: float
+
+
+def makovoz(w: object, X: object, n: int, *, p: int | None = None, **kernel: Unpack[KernelOptions]) -> Approximant:
+    """Approximate a weight vector by at most n ≥ 2 of its terms.
+
+    w is a binary ``SVC`` fitted on X, or one coefficient for each row of X with the kernel named as for ``SVC``. It is
+    not rescaled. The number of balls p is by default the one with the best guarantee.
+
+    >>> from symluck.data import makovoz
+    >>> X = [[5, 1], [5, 0], [5, -1], [-5, 1], [-5, 0], [-5, -1]]
+    >>> sparse = makovoz([1, 1, 1, -1, -1, -1], X, n=4)
+    >>> sparse.coefficients.tolist(), round(sparse.distance, 5), round(sparse.guarantee, 5)
+    ([0.0, 3.0, 0.0, 0.0, -3.0, 0.0], 0.0, 6.0)
+    """
+    expansion = read_expansion(w, X, kernel)
+    return approximate(expansion.space, expansion.coefficients, n, p)
+
+
+def approximate(space: FeatureSpace, coefficients: Floats, n: int, p: int | None) -> Approximant:
+    n = read_count(n, "n", least=2)
+    p = None if p is None else read_count(p, "p")
+    if p is not None and 2 * p > n:
+        raise DomainError(f"n must be at least 2p, as each ball may hold both signs, got n={n} and p={p}.")
+    if n > 2**53:
+        raise DomainError("n must be at most 2^53.")
+    terms = np.flatnonzero(coefficients)
+    if not len(terms):
+        raise DomainError("every coefficient of w is zero, so there is nothing to approximate.")
+    support, alpha = space.subset(terms), coefficients[terms]
+    options = enumerate(covers(support, p or n // 2), 1)
+    if p is None:
+        p, best = min(options, key=lambda option: option[1].radius / sqrt(n - 2 * option[0] + 1))
+    else:
+        _, best = max(options, key=lambda option: option[0])
+    kept = alpha if n >= len(terms) else _draw(support, alpha, 2 * best.cells + (alpha > 0), n)
+    result = np.zeros(len(space))
+    result[terms] = kept
+    l1 = float(np.abs(alpha).sum())
+    # In units of l1, so that huge or tiny coefficients survive being squared.
+    gap = (kept - alpha) / l1
+    distance = l1 * sqrt(max(float(gap @ support.scores(gap)), 0))
+    guarantee = best.radius * l1 / sqrt(n - 2 * p + 1)
+    return Approximant(result, np.flatnonzero(result), distance, guarantee, n, p, best.radius, l1)
+
+
+def _draw(space: FeatureSpace, alpha: Floats, cells: Indices, n: int) -> Floats:
+    """Replace each cell's weighted mean by an average of its points, chosen one at a time.
+
+    The draws still to come are unbiased, so the expected squared error is that of the choices made plus a constant.
+    Taking the point that makes it least never does worse than drawing one.
+    """
+    members = [np.flatnonzero(cells == cell) for cell in np.unique(cells)]
+    masses = np.array([np.abs(alpha[rows]).sum() for rows in members])
+    kept = np.zeros(len(alpha))
+    error = np.zeros(len(alpha))  # Each point's inner product with the error so far, in units of the 1-norm.
+    plan = zip(members, masses, _share(masses, n), strict=True)
+    for rows, mass, draws in track_alone(plan, "Drawing", len(members)):
+        weights = np.zeros(len(alpha))
+        weights[rows] = np.abs(alpha[rows]) / mass
+        mean = space.scores(weights)
+        step = np.sign(alpha[rows[0]]) * mass / masses.sum() / draws
+        for _ in range(draws):
+            costs = 2 * step * error[rows] + step**2 * (space.diagonal[rows] - 2 * mean[rows])
+            choice = int(rows[costs.argmin()])
+            kept[choice] += np.sign(step) * mass / draws
+            error += step * (space.column(choice) - mean)
+    return kept
+
+
+def _share(masses: Floats, n: int) -> list[int]:
+    """Share n draws among P cells so that each has at least n - P + 1 times its part of the mass."""
+    exact = [Fraction(mass) for mass in masses]
+    rate = (n - len(exact) + 1) / sum(exact, Fraction(0))
+    draws = np.array([ceil(rate * mass) for mass in exact])
+    for _ in range(n - draws.sum()):
+        draws[(masses / draws).argmax()] += 1
+    return draws.tolist()

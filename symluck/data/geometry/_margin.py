@@ -1,0 +1,189 @@
+"""The quantities of the paper's section 7, measured on a classifier and rounded to the safe side."""
+
+from collections.abc import Callable
+from functools import cached_property
+from math import ceil, floor, sqrt
+from typing import NamedTuple, Unpack
+
+import numpy as np
+
+from symluck._text import quoted
+from symluck.data._inputs import Floats, read_choice, read_column, read_labels, require_two
+from symluck.data.geometry._cover import covers
+from symluck.data.geometry._expansion import Expansion, read_expansion
+from symluck.data.geometry._kernel import KernelOptions
+from symluck.data.geometry._makovoz import Approximant, approximate
+from symluck.errors import DomainError, PrecisionError
+from symluck.numerics import read_count
+
+_BOUNDS = ("margin", "margin_cover", "margin_compression")
+_LEAST_BALLS = 64
+# Covers the few roundings between the geometry and a floor or ceiling.
+_UP = 1 + 1e-12
+
+
+class Size(NamedTuple):
+    """The d to put in a margin bound, from a cover by p balls of radius rho."""
+
+    p: int
+    d: int
+    rho: float
+
+
+class MarginQuantities:
+    """What ``measure_margin`` finds, for the weight vector w scaled to length 1.
+
+    ``m``: the number of rows. ``coefficients`` and ``intercept``: α, one for each row, and b.
+    ``support``: the rows with α ≠ 0. ``l1``: ‖α‖₁, rounded up.
+    ``margin``: γ, the least y(⟨w,φ⟩ + b), rounded down. ``normalised_margin``: Γ, the same with each divided by ‖φ‖.
+    ``training_errors``: the rows that are not on their own side by more than rounding error.
+    ``slack``: the error allowed for in each kernel value.
+    """
+
+    def __init__(self, expansion: Expansion, signs: Floats, balls: int | None = None) -> None:
+        space = self._space = expansion.space
+        self.m, self.slack = len(space), space.slack
+        self.support = np.flatnonzero(expansion.coefficients)
+        self._balls = balls or max(_LEAST_BALLS, len(self.support))
+        # In units of the 1-norm, the rounding error of a score or of ‖w‖² is at most the slack.
+        l1 = float(np.abs(expansion.coefficients).sum()) or 1.0
+        alpha, intercept = expansion.coefficients / l1, expansion.intercept / l1
+        scores = space.scores(alpha)
+        squared_length = float(alpha @ scores)
+        if squared_length <= 2 * self.slack:
+            raise DomainError(
+                "the weight vector is zero, to within rounding error, so it has no margin. "
+                "If the classes can be separated, centre and rescale X by constants."
+            )
+        shortest, longest = sqrt(squared_length - self.slack), sqrt(squared_length + self.slack)
+        self.coefficients, self.intercept = alpha / sqrt(squared_length), intercept / sqrt(squared_length)
+        self.l1 = _UP / shortest
+        least = signs * (scores + intercept) - self.slack - (_UP - 1) * abs(intercept)
+        least /= np.where(least > 0, longest, shortest)
+        self.margin = float(least.min())
+        self.normalised_margin = float((least / np.sqrt(np.maximum(space.diagonal, 0) + self.slack)).min())
+        self.training_errors = int((least <= 0).sum())
+        self._in_hull = bool((signs * alpha >= 0).all())
+
+    def __repr__(self) -> str:
+        return (
+            f"<MarginQuantities: m={self.m}, {len(self.support)} support vectors, margin≈{self.margin:.4g}, "
+            f"normalised_margin≈{self.normalised_margin:.4g}, l1≈{self.l1:.4g}, training_errors={self.training_errors}>"
+        )
+
+    @cached_property
+    def entropy_numbers(self) -> dict[int, float]:
+        """For p = 1, 2, ...: the radius of a cover of all the rows by p balls, which is at least ρ_p."""
+        return {p: found.radius for p, found in enumerate(covers(self._space, self._balls), 1)}
+
+    @property
+    def luckiness(self) -> int:
+        """The luckiness of Theorem 17, -4j for the least j ≥ (ρ_j‖α‖₁/Γ)², rounded down."""
+        return -self.best("margin").d
+
+    def best(self, bound: object) -> Size:
+        """The least d found for "margin", "margin_cover" or "margin_compression", with its p and rho.
+
+        The last two cover the support vectors alone, and their d never exceeds the number of those, since w is its own
+        approximant; p is then that number too, and rho is 0.
+        """
+        name = read_choice(getattr(bound, "name", bound), "bound", _BOUNDS)
+        if self.training_errors:
+            raise DomainError(
+                f"a margin bound allows no training error, but {self.training_errors} of the {self.m} rows are on the "
+                "boundary or beyond it. Raise C or use a richer kernel."
+            )
+        if name == "margin":
+            return self._theorem_17()
+        if name == "margin_cover":
+            return self._sparsest(lambda rho: (2 * rho * self.l1 / self.normalised_margin) ** 2)
+        room = self._room_for_compression()
+        return self._sparsest(lambda rho: (rho / self.margin) ** 2 / room)
+
+    def approximant(self, n: int, *, p: int | None = None) -> Approximant:
+        """Makovoz's approximant to the unit weight vector, with at most n terms."""
+        return approximate(self._space, self.coefficients, n, p)
+
+    def _theorem_17(self) -> Size:
+        # A cover by p balls is also one by any j > p, and m balls need no radius.
+        best = Size(self.m, 4 * self.m, 0.0)
+        for p, rho in self.entropy_numbers.items():
+            j = max(p, ceil(min(_UP * (rho * self.l1 / self.normalised_margin) ** 2, self.m)))
+            if 4 * j < best.d or j == best.p < self.m:
+                best = Size(j, 4 * j, rho)
+        return best
+
+    def _sparsest(self, draws: Callable[[float], float]) -> Size:
+        terms = len(self.support)
+        best = Size(terms, terms, 0.0)
+        for p, found in enumerate(covers(self._space.subset(self.support), terms // 2), 1):
+            d = floor(min(_UP * draws(found.radius), terms)) + 2 * p
+            if d < best.d:
+                best = Size(p, d, found.radius)
+            if 2 * (p + 1) >= best.d:
+                break
+        return best
+
+    def _room_for_compression(self) -> float:
+        """How much of the allowed tan²θ is left once the solver's distance from the exact solution is paid for.
+
+        With q draws, the shortest vector in the hull of the drawn points has squared length at most 1/‖α‖₁² + ρ²/q
+        and inner product at least γ with w. So tan²θ ≤ 1/(γ‖α‖₁)² - 1 + ρ²/(γ²q), and γ‖α‖₁ = 1 at the exact solution.
+        """
+        if self.intercept or not self._in_hull:
+            raise DomainError(
+                "margin_compression is for the maximum-margin solution with no intercept. "
+                "Fit MaxMarginClassifier, or use margin_cover."
+            )
+        gamma = min(self.normalised_margin, 1.0)
+        allowed = (gamma / (1 + sqrt(1 - gamma**2))) ** 2
+        spent = _UP * (1 / self.l1**2 + 3 * self.slack) / self.margin**2 - 1
+        if spent < allowed:
+            return (allowed - spent) / _UP
+        failure = PrecisionError if spent < 100 * self.slack / self.margin**2 else DomainError
+        raise failure(
+            "margin_compression is for the maximum-margin solution, and these coefficients cannot be shown to be close "
+            f"enough to it: margin times l1 is {self.margin * self.l1:.6g}, not 1. Use margin_cover."
+        )
+
+
+def measure_margin(
+    w: object,
+    X: object,
+    y: object,
+    *,
+    intercept: float | None = None,
+    balls: int | None = None,
+    **kernel: Unpack[KernelOptions],
+) -> MarginQuantities:
+    """Measure the margins, the 1-norm and the clustering that the margin bounds depend on.
+
+    w is a binary ``SVC``, ``NuSVC`` or ``MaxMarginClassifier`` fitted on X, alone or at the end of a pipeline. Or it is
+    one signed coefficient for each row, with an ``intercept`` and a kernel named as for ``SVC``; the greater label is
+    then the positive one. Entropy numbers are found for up to ``balls`` balls: by default 64, or as many as there are
+    support vectors.
+
+    These are measurements. They give a risk bound only if the kernel was fixed beforehand, which ``certify`` checks.
+
+    >>> from symluck.data import measure_margin
+    >>> found = measure_margin([1, 1, 0], [[3, 4], [3, -4], [-6, 0]], [1, 1, -1])
+    >>> round(found.margin, 6), round(found.normalised_margin, 6), round(found.l1, 6)
+    (3.0, 0.6, 0.333333)
+    """
+    most = None if balls is None else read_count(balls, "balls")
+    expansion = read_expansion(w, X, kernel)
+    labels = read_labels(y, len(expansion.space))
+    present = np.unique(labels).tolist()
+    require_two(present)
+    if expansion.classes is not None and expansion.classes.tolist() != present:
+        raise DomainError(
+            f"y must hold the model's classes {quoted(expansion.classes.tolist())}, got {quoted(present)}."
+        )
+    if intercept is not None:
+        if expansion.classes is not None:
+            raise DomainError("a model brings its own intercept, so leave it out.")
+        given = read_column(np.ravel(intercept), "intercept", 1) if np.size(intercept) == 1 else np.array([None])
+        if given.dtype.kind not in "iuf":
+            raise DomainError(f"intercept must be one real number, got {quoted(intercept)}.")
+        expansion = Expansion(expansion.space, expansion.coefficients, float(given[0]))
+    return MarginQuantities(expansion, np.where(labels == present[1], 1.0, -1.0), most)

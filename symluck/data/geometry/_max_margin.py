@@ -1,0 +1,127 @@
+"""The learner of the paper's section 7: the maximum-margin classifier with no intercept."""
+
+from collections.abc import Callable
+from itertools import count
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import nnls
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from symluck.data._inputs import Floats, read_labels, read_matrix, require_two
+from symluck.data._long_runs import track_alone
+from symluck.data.geometry._kernel import FeatureSpace, Kernel, spread
+from symluck.errors import DomainError, NoSolution, PrecisionError
+
+_LEAST_INTAKE = 64
+
+
+class MaxMarginClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """The hyperplane through the origin of feature space that separates two classes by the widest margin.
+
+    The kernel is named as for ``SVC``, and the fitted attributes are those of ``SVC``. The weight vector has length 1,
+    so the 1-norm of ``dual_coef_`` is one over the margin. ``fit`` raises ``NoSolution`` if no such hyperplane exists.
+
+    >>> from symluck.data import MaxMarginClassifier
+    >>> model = MaxMarginClassifier().fit([[2, 1], [2, -1], [-5, 0]], ["yes", "yes", "no"])
+    >>> model.support_.tolist(), model.dual_coef_.round(6).tolist(), model.predict([[-1, 3]]).tolist()
+    ([0, 1], [[0.25, 0.25]], ['no'])
+    """
+
+    def __init__(
+        self,
+        kernel: str | Callable[..., Any] = "linear",
+        *,
+        gamma: float | str = "auto",
+        degree: int = 3,
+        coef0: float = 0.0,
+    ) -> None:
+        self.kernel = kernel
+        self.gamma = gamma
+        self.degree = degree
+        self.coef0 = coef0
+
+    def fit(self, X: object, y: object) -> Self:
+        matrix = read_matrix(X)
+        classes, codes = np.unique(read_labels(y, matrix.shape[0]), return_inverse=True)
+        require_two(classes)
+        kernel = Kernel(self.kernel, self.gamma, self.degree, self.coef0)
+        space = FeatureSpace(matrix, kernel)
+        space.check()
+        coefficients = _solve(space, 2.0 * codes - 1)
+        self._kernel = kernel
+        self.classes_, self.shape_fit_, self.n_features_in_ = classes, matrix.shape, matrix.shape[1]
+        self.support_ = np.flatnonzero(coefficients)
+        self.support_vectors_ = matrix[self.support_].astype(np.float64)
+        self.dual_coef_, self.intercept_ = coefficients[None, self.support_], np.zeros(1)
+        return self
+
+    def decision_function(self, X: object) -> Floats:
+        """The signed distance of each row from the hyperplane; positive for ``classes_[1]``."""
+        check_is_fitted(self)
+        matrix = read_matrix(X).astype(np.float64, copy=False)
+        if matrix.shape[1] != self.n_features_in_:
+            raise DomainError(f"X must have {self.n_features_in_} columns, as in fit, got {matrix.shape[1]}.")
+        vectors = self.support_vectors_
+        if self._kernel.kernel == "precomputed":
+            return matrix[:, self.support_] @ self.dual_coef_[0]
+        if self._kernel.kernel == "rbf" and isinstance(matrix, np.ndarray) and isinstance(vectors, np.ndarray):
+            matrix, vectors = matrix - vectors[0], vectors - vectors[0]  # The same distances, with less cancellation.
+        return self._kernel.between(matrix, vectors) @ self.dual_coef_[0]
+
+    def predict(self, X: object) -> NDArray[Any]:
+        positive = self.decision_function(X) > 0
+        return self.classes_[positive.astype(np.intp)]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        tags.input_tags.sparse = True
+        tags.input_tags.pairwise = self.kernel == "precomputed"
+        return tags
+
+
+def _solve(space: FeatureSpace, signs: Floats) -> Floats:
+    """The solution points at the shortest vector in the convex hull of the signed points, whose length is the margin.
+
+    That is found on a working set, which takes in the worst violators until there are none.
+    """
+    working = spread(len(space), _LEAST_INTAKE)
+    shortest = np.inf
+    for _ in track_alone(count(), "Widening the margin"):
+        coefficients = np.zeros(len(space))
+        gram = space.subset(working).gram() * np.outer(signs[working], signs[working])
+        coefficients[working] = signs[working] * _shortest_in_hull(gram)
+        scores = space.scores(coefficients)
+        squared_length = float(coefficients @ scores)
+        if squared_length <= 4 * space.slack:
+            raise NoSolution(
+                "no hyperplane through the origin separates the classes by more than rounding error. "
+                "Use a richer kernel, such as rbf, and remove rows that are equal but labelled differently."
+            )
+        shortfall = squared_length - signs * scores
+        shortfall[working] = 0
+        violators = np.flatnonzero(shortfall > 1e-11 * squared_length)
+        # In exact arithmetic every round shortens the vector, so one that does not has met rounding error.
+        if not len(violators) or squared_length >= shortest:
+            break
+        shortest = squared_length
+        support = np.flatnonzero(coefficients)
+        worst = violators[np.argsort(-shortfall[violators], kind="stable")[: max(_LEAST_INTAKE, len(support) // 2)]]
+        working = np.concatenate([support, worst])
+    if (signs * scores).min() < 0.99 * squared_length:
+        raise PrecisionError("the margin is too narrow to be found in double precision. Rescale the features.")
+    return coefficients / np.sqrt(squared_length)
+
+
+def _shortest_in_hull(gram: Floats) -> Floats:
+    """With R'R the Gram matrix, the u ≥ 0 that minimises |Ru|² + (Σu - 1)² is a multiple of the convex weights."""
+    values, vectors = np.linalg.eigh(gram / (gram.diagonal().max() or 1))
+    system = np.vstack([np.sqrt(np.maximum(values, 0))[:, None] * vectors.T, np.ones(len(gram))])
+    try:
+        weights, _ = nnls(system, np.append(np.zeros(len(gram)), 1), maxiter=100 * len(gram))
+    except RuntimeError as error:
+        raise PrecisionError("the solver for the maximum margin did not converge. Rescale the features.") from error
+    return weights / weights.sum()

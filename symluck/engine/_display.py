@@ -1,0 +1,81 @@
+"""A whole bound for display: the inequality, its conditions in brief, and what it rests on."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import sympy
+
+from symluck._symbolic import divisibility
+from symluck._symbolic.printing import condition_latex, condition_text, formula_latex, formula_text
+from symluck._text import inert_latex, markdown_text, words_latex
+
+_INEQUALITIES = (sympy.Ge, sympy.Gt, sympy.Le, sympy.Lt)
+
+
+def _in_brief(
+    conditions: Iterable[Any], formula: Callable[[Any], str], condition: Callable[[Any], str], signs: tuple[str, str]
+) -> tuple[list[str], list[str]]:
+    """Each symbol's tightest numerical ends as one chain, then the other conditions; and apart, the whole symbols."""
+    ends: dict[sympy.Symbol, dict[int, tuple[sympy.Expr, bool]]] = {}
+    others, wholes = [], []
+    for relation in conditions:
+        parts = divisibility(relation)
+        sides: Any = (relation.gts, relation.lts) if isinstance(relation, _INEQUALITIES) else ()
+        side = next((s for s in (1, -1) if sides and sides[::s][0].is_Symbol and sides[::s][1].is_Number), 0)
+        if parts and parts[0].is_Symbol and parts[1] == 1:
+            wholes.append(formula(parts[0]))
+        elif side:
+            symbol, number = sides[::side]
+            new = (side * number, isinstance(relation, sympy.Gt | sympy.Lt))
+            known = ends.setdefault(symbol, {})
+            known[side] = max(known.get(side, new), new)
+        else:
+            others.append(condition(relation))
+    chains = []
+    for symbol, known in ends.items():
+        left = f"{formula(known[1][0])} {signs[known[1][1]]} " if 1 in known else ""
+        right = f" {signs[known[-1][1]]} {formula(-known[-1][0])}" if -1 in known else ""
+        chains.append(left + formula(symbol) + right)
+    return chains + others, wholes
+
+
+def conditions_text(conditions: Iterable[Any]) -> str:
+    """Conditions on one line, for a terminal."""
+    relations, wholes = _in_brief(conditions, formula_text, condition_text, ("<=", "<"))
+    return "; ".join(part for part in (", ".join(relations), wholes and f"whole {', '.join(wholes)}") if part)
+
+
+def conditions_latex(conditions: Iterable[Any]) -> str:
+    """Conditions on one line, as mathematics."""
+    relations, wholes = _in_brief(conditions, formula_latex, condition_latex, (r"\le", "<"))
+    return r",\quad ".join([*relations, *([rf"{', '.join(wholes)} \in \mathbb{{Z}}"] if wholes else [])])
+
+
+def _left_side(bound: Any) -> str:
+    return {"risk": "R", "probability": r"\mathbb{P}"}.get(bound.quantity) or words_latex(bound.quantity)
+
+
+def inequality_latex(bound: Any) -> str:
+    """What a bound says, as mathematics."""
+    return rf"{_left_side(bound)} \le {formula_latex(bound.expr)}"
+
+
+def statement_latex(bound: Any) -> str:
+    """A bound with its conditions, assumptions and source, as one formula."""
+    words = (bound.name, *bound.assumptions, bound.source)
+    name, *notes = (words_latex(text) for text in words)
+    lines = (rf"{name}\colon\quad \displaystyle {inequality_latex(bound)}", conditions_latex(bound.conditions), *notes)
+    return r"$\begin{array}{l} " + r" \\ ".join(line for line in lines if line) + r" \end{array}$"
+
+
+def statement_markdown(bound: Any) -> str:
+    """The same for a notebook, where words can wrap."""
+    source = f" ({markdown_text(bound.source)})" if bound.source else ""
+    parts = [f"**{markdown_text(bound.name)}**{source}", f"$${inert_latex(inequality_latex(bound))}$$"]
+    if bound.conditions:
+        parts.append(f"for ${inert_latex(conditions_latex(bound.conditions))}$.")
+    if "d" in bound.meanings:
+        parts.append(f"$d$ is {markdown_text(bound.meanings['d'])}.")
+    if bound.assumptions:
+        parts.append(f"Assumes: {'; '.join(map(markdown_text, bound.assumptions))}.")
+    return "\n\n".join(parts)

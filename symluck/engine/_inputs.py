@@ -1,0 +1,111 @@
+"""Taking in a user's expression and values, and evaluating any expression."""
+
+from collections.abc import Callable, Collection, Mapping
+from functools import lru_cache
+from typing import Any
+
+import mpmath
+import sympy
+from flint import fmpq
+
+from symluck._symbolic import as_formula, in_reading_order, range_of, symbols_by_name
+from symluck._text import printable, unknown_parameter
+from symluck.engine._conditions import Check, checks_for
+from symluck.errors import DomainError
+from symluck.numerics.arithmetic import Enclosure, exclusive, read_digits, read_rational, show
+from symluck.numerics.evaluator import Evaluation, Node, compile_expression
+from symluck.symbols import USAGE
+
+Inputs = dict[str, fmpq | Node]
+
+
+def read_values(
+    owner: str,
+    given: Mapping[str, object],
+    names: Collection[str],
+    wholes: Collection[str],
+    read: Callable[[object, str, bool], Any] = read_rational,
+) -> Inputs:
+    """Exactly the named values, read exactly. A SymPy constant such as log(1000) stays a formula."""
+    values: Inputs = {}
+    for name, value in given.items():
+        if name not in names:
+            raise unknown_parameter(owner, name, names)
+        if isinstance(value, sympy.Expr) and not value.is_Number and value.is_number and value.is_finite is not False:
+            values[name] = compile_expression(value)
+        else:
+            values[name] = read(value, name, name in wholes)
+    if len(values) < len(names):
+        missing = [
+            f"{printable(name)} ({USAGE[name].meaning})" if name in USAGE and USAGE[name].reserved else printable(name)
+            for name in names
+            if name not in values
+        ]
+        raise DomainError(f"{printable(owner)} needs a value for {' and '.join(missing)}.")
+    return values
+
+
+def read_target(value: object) -> fmpq:
+    """epsilon, which must be a positive rational."""
+    target = read_rational(value, "epsilon")
+    if target <= 0:
+        raise DomainError(f"epsilon must be above 0, got {show(target)}.")
+    return target
+
+
+def with_values(error: DomainError, values: Mapping[str, object]) -> DomainError:
+    """An error from inside an expression, with the inputs that led to it."""
+    shown = ", ".join(f"{printable(name)}={show(x)}" for name, x in values.items() if isinstance(x, fmpq))
+    return DomainError(f"{error} The inputs were {shown}." if shown else str(error))
+
+
+@lru_cache(maxsize=256, typed=True)
+def _prepared(expr: Any) -> tuple[Node, tuple[str, ...], tuple[Check, ...]]:
+    node = compile_expression(expr)
+    symbols_by_name([expr])
+    # SymPy may have simplified the expression on its symbols' assumptions, so values must respect them. Counts may be
+    # fractional, so that a derivative can be read anywhere.
+    checks = [check for symbol in expr.free_symbols for check in checks_for(symbol, range_of(symbol, by_name=False))]
+    return node, tuple(in_reading_order(node.free)), tuple(checks)
+
+
+@exclusive
+def enclose(expr: object, /, digits: int = 15, **values: object) -> Enclosure:
+    """Two numbers, right to so many significant digits, that are proven to hold an expression's value.
+
+    Values are matched to symbols by name.
+
+    >>> import sympy, symluck as sl
+    >>> x = sympy.Symbol("x")
+    >>> print(sl.enclose(sympy.log(x), x=2, digits=10))
+    [0.6931471805, 0.6931471806]
+    """
+    if hasattr(expr, "enclose") and hasattr(expr, "conditions"):
+        return expr.enclose(digits=digits, **values)
+    count = read_digits(digits)
+    formula = expr if isinstance(expr, sympy.Expr) else as_formula(expr, "the expression")
+    try:
+        node, names, checks = _prepared(formula)
+    except RecursionError:
+        raise DomainError("the expression is past the limit: it is nested too deeply.") from None
+    # A derivative or a closed form may have lost a parameter of its bound; a misspelt name still leaves one missing.
+    needed = {name: value for name, value in values.items() if name in names}
+    inputs = read_values("the expression", needed if len(needed) == len(names) else values, names, ())
+    evaluation = Evaluation(inputs)
+    for check in checks:
+        check.require(evaluation, inputs)
+    try:
+        return evaluation.enclose(node, count)
+    except DomainError as error:
+        raise with_values(error, inputs) from None
+
+
+def evaluate(expr: object, /, digits: int = 15, **values: object) -> mpmath.mpf:
+    """An expression's value to so many significant digits, never below the true value.
+
+    >>> import sympy, symluck as sl
+    >>> x = sympy.Symbol("x")
+    >>> print(sl.evaluate(sympy.ceiling(100 * x), x=0.07))
+    7
+    """
+    return enclose(expr, digits, **values).upper

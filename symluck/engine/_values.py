@@ -1,0 +1,57 @@
+"""A bound's value at given numbers."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NoReturn
+
+import mpmath
+
+from symluck._symbolic import divisibility
+from symluck.engine._conditions import Check
+from symluck.engine._inputs import read_values, with_values
+from symluck.engine._statement import AT_MOST_ONE, Statement
+from symluck.errors import DomainError
+from symluck.numerics.arithmetic import Enclosure, exclusive, read_computed, read_digits
+
+
+class Evaluating(Statement):
+    """The methods of `Bound` that give its value."""
+
+    @exclusive
+    def enclose(self, /, *unnamed: NoReturn, digits: int = 15, **values: object) -> Enclosure:
+        """Two numbers, right to so many significant digits, that are proven to hold the bound's value."""
+        self._refuse_unnamed(unnamed)
+        count, inputs = read_digits(digits), read_values(self.name, values, self._symbols, self._wholes)
+        evaluation = self._checked(inputs, self._checks)
+        try:
+            return evaluation.enclose(self._node, count)
+        except DomainError as error:
+            raise with_values(error, inputs) from None
+
+    def evaluate(self, /, *unnamed: NoReturn, digits: int = 15, **values: object) -> mpmath.mpf:
+        """The bound's value to so many significant digits, never below the true value."""
+        return self.enclose(*unnamed, digits=digits, **values).upper
+
+    def is_vacuous(self, /, *, digits: int = 15, **values: object) -> bool:
+        """Whether the value says nothing: a risk or a probability that `evaluate` puts at 1 or more."""
+        return self._says_nothing(self.evaluate(digits=digits, **values))
+
+    def _says_nothing(self, value: mpmath.mpf) -> bool:
+        return self.quantity in AT_MOST_ONE and bool(value >= 1)
+
+    def lambdify(self) -> Callable[..., mpmath.mpf]:
+        """A function of keywords that gives the value as a plain mpf, correct to the caller's ``mp.dps``.
+
+        Counts may be fractional here, so that it can be handed to `mpmath.diff` or `mpmath.findroot`.
+        """
+        return self._at_working_precision
+
+    @exclusive
+    def _at_working_precision(self, /, *unnamed: NoReturn, **values: object) -> mpmath.mpf:
+        self._refuse_unnamed(unnamed)
+        inputs: Any = read_values(self.name, values, self._symbols, (), read_computed)
+        return self._checked(inputs, self._real_checks).nearest(self._node, mpmath.mp.prec)
+
+    @cached_property
+    def _real_checks(self) -> list[Check]:
+        return [check for check in self._checks if not divisibility(check.relation)]

@@ -1,0 +1,3 @@
+"""Inverting a bound for given numbers, with proof that no crossing was missed."""
+
+from symluck.engine.search._methods import Searching

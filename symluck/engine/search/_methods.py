@@ -1,0 +1,78 @@
+"""A bound's inverse at given numbers."""
+
+from functools import cached_property
+from typing import NoReturn, Self
+
+import mpmath
+import sympy
+
+from symluck._symbolic import (
+    range_of,
+)
+from symluck._text import printable
+from symluck.engine._inputs import read_target, read_values
+from symluck.engine._statement import Statement
+from symluck.engine.search._domain import Constraint, constraints_on, domain_of
+from symluck.engine.search._inversion import Inversion
+from symluck.errors import DomainError
+from symluck.numerics.arithmetic import exclusive, read_digits, result_bits, working
+from symluck.numerics.evaluator import symbol_name
+from symluck.symbols import USAGE
+
+
+class Searching(Statement):
+    """The methods of `Bound` that search for a value of one parameter."""
+
+    @cached_property
+    def _constraints(self) -> dict[str, list[Constraint]]:
+        return {}
+
+    def _inversion(self, symbol: sympy.Symbol, values: dict[str, object], digits: int) -> Inversion:
+        name = symbol_name(symbol)
+        self._require_free_target()
+        if name in values:
+            raise DomainError(f"{printable(name)} is what is being solved for, so it takes no value.")
+        names = ["epsilon", *(other for other in self._symbols if other != name)]
+        inputs = read_values(self.name, values, names, self._wholes)
+        target = read_target(values["epsilon"])
+        del inputs["epsilon"]
+        with working(64):
+            fixed = self._checked(inputs, (check for check in self._checks if name not in check.node.free))
+        if name not in self._constraints:
+            self._constraints[name] = constraints_on(symbol, self._checks)
+        domain = domain_of(name, self._constraints[name], fixed, result_bits(digits))
+        return Inversion(self.name, self._node, domain, fixed, target, digits)
+
+    @exclusive
+    def min_samples(self, /, *unnamed: NoReturn, **values: object) -> int:
+        """The least sample size from which the bound stays at or under `epsilon`, exactly.
+
+        It warns with `UnprovenWarning` if "stays" cannot be proven.
+
+        >>> import symluck as sl
+        >>> sl.bounds.sparsity.min_samples(epsilon=0.15, d=50, delta=0.05)
+        6507
+        """
+        self._refuse_unnamed(unnamed)
+        return self._counted._inversion(self._sample_size(), values, 15).sample_size()
+
+    @cached_property
+    def _counted(self) -> Self:
+        """The bound with its sample size made a whole number of at least 1, if the symbol does not say so already."""
+        size = self._sample_size()
+        if symbol_name(size) in self._wholes:
+            return self
+        whole = range_of(USAGE["m"].symbol).relations(size)
+        return self._with(self.expr, [*self._declared, *whole], self.parameters)
+
+    @exclusive
+    def solve(self, variable: object, /, *, digits: int = 15, **values: object) -> int | mpmath.mpf:
+        """The extreme value of a parameter that still meets `epsilon`: an int, or an mpf on the safe side.
+
+        >>> import symluck as sl
+        >>> sl.bounds.vc.solve("d", epsilon=0.1, m=10**5, delta=0.05)
+        495
+        """
+        symbol = self._symbol(variable)
+        inversion = self._inversion(symbol, values, read_digits(digits))
+        return inversion.sample_size() if symbol.name == "m" else inversion.extreme()

@@ -1,0 +1,181 @@
+"""Finding where a bound crosses its target in one parameter, and proving that no other crossing was missed."""
+
+from collections.abc import Callable
+from functools import cached_property
+from math import inf
+from typing import NamedTuple
+
+import sympy
+from flint import arb, fmpq
+
+from symluck.engine.search._grid import Grid
+from symluck.errors import DomainError
+from symluck.numerics.arithmetic import Value, ball, magnitude, spend, working
+from symluck.numerics.evaluator import OPERATIONS, Evaluation, Node, growth_of, span_of
+from symluck.numerics.ranges import Interval, Unbounded
+
+_MAX_RANGES = 1500
+_LEAST_BITS = 64
+
+
+class Probe(NamedTuple):
+    """A point, whether the bound applies and meets the target there, and its value if it has one."""
+
+    point: Value
+    meets: bool
+    value: Value | None
+
+
+class Search:
+    """One bound, one target and one free parameter. `guards` are the conditions that its range does not capture."""
+
+    def __init__(self, node: Node, guards: list[Node], name: str, fixed: Evaluation, target: fmpq, grid: Grid) -> None:
+        self._node, self._guards, self._name, self._fixed = node, guards, name, fixed
+        self.target, self.grid = target, grid
+        self.proven = True
+        self.beyond: Probe | None = None
+        self.last_refusal: DomainError | None = None
+
+    def probe(self, point: Value, bits: int = _LEAST_BITS) -> Probe:
+        evaluation = Evaluation({self._name: point}, self._fixed)
+        spend(50)
+        try:
+            with working(bits):
+                if not all(map(evaluation.holds, self._guards)):
+                    return Probe(point, False, None)
+            meets, value = evaluation.at_most(self._node, self.target, bits)
+        except DomainError as refusal:
+            self.last_refusal = refusal
+            return Probe(point, False, None)
+        return Probe(point, meets, value)
+
+    def extent(self, inside: Probe, outside: Probe) -> Probe:
+        """The last point on the way from `inside` to `outside` up to which every point fares as `inside` does.
+
+        Saw teeth hide crossings from any root finder, so each stretch up to a crossing is proven uniform, or split.
+        """
+        edge = outside if outside.meets == inside.meets else self.crossing(inside, outside)
+        pending = [(inside, edge)]
+        for _ in range(_MAX_RANGES):
+            if not pending:
+                return edge
+            near, far = pending.pop()
+            # Next to the edge there is little to spare, so ranges there must be short.
+            point = self.grid.between(far.point, near.point, 1 / 32 if far is edge else 1 / 2)
+            if point is None and self.grid.step is None and not inside.meets and far is not edge:
+                self.proven = False  # the bound may touch the target between two neighbouring reals
+            if point is None or self._uniform(near, far):
+                continue
+            middle = self.probe(point, self._bits_for(point, far.point))
+            if middle.meets == inside.meets:
+                pending += [(middle, far), (near, middle)]
+            else:
+                edge = self.crossing(near, middle)
+                pending = [(near, edge)]
+        self.proven = not pending and self.proven
+        return edge
+
+    def _bits_for(self, point: Value, neighbour: Value, factor: int = 1) -> int:
+        """The precision that resolves the distance between two points, times a factor."""
+        with working(_LEAST_BITS):
+            closeness = max(0, magnitude(point) - magnitude(point - neighbour)) if point != 0 else 0
+        return max(_LEAST_BITS, min(self.grid.precision(point), _LEAST_BITS + factor * closeness))
+
+    def crossing(self, inside: Probe, outside: Probe) -> Probe:
+        """A point that fares as `inside` does, next to one, `beyond`, that does not: the secant method in a bracket."""
+        older, newer = outside, inside
+        # The secant is trusted only while its steps shrink, as in Brent's method.
+        step_sizes = [inf, inf]
+        while (halfway := self.grid.between(inside.point, outside.point)) is not None:
+            bits = self._bits_for(newer.point, older.point, 5)
+            with working(bits):
+                point, size = self._secant(older, newer, inside.point, outside.point)
+            if point is None or size >= step_sizes[-2]:
+                point, step_sizes = halfway, [inf]
+                size = inf
+            step_sizes.append(size)
+            older, newer = newer, self.probe(point, max(bits, self._bits_for(point, newer.point, 5)))
+            inside, outside = (newer, outside) if newer.meets == inside.meets else (inside, newer)
+        self.beyond = outside
+        return inside
+
+    def _secant(self, older: Probe, newer: Probe, inside: Value, outside: Value) -> tuple[Value | None, float]:
+        """The next point inside the bracket, on logarithmic axes where they exist, and the size of the step."""
+        if older.value is None or newer.value is None:
+            return None, inf
+        xs = [ball(older.point), ball(newer.point)]
+        ys = [ball(older.value).mid(), ball(newer.value).mid(), ball(self.target)]
+        logarithmic = all(x > 0 for x in xs)
+        xs = [x.log() for x in xs] if logarithmic else xs
+        ys = [y.log() for y in ys] if all(y > 0 for y in ys) else ys
+        step = ((ys[2] - ys[1]).mid() * (xs[1] - xs[0]).mid() / (ys[1] - ys[0]).mid()).mid()
+        if not step.is_finite() or not abs(step) < 2.0**400:
+            return None, inf
+        guess = ball(newer.point) * step.exp().mid() if logarithmic else xs[1] + step
+        lowest, highest = (inside, outside) if inside < outside else (outside, inside)
+        first, last = self.grid.after(lowest, 1), self.grid.after(highest, -1)
+        if not guess.is_finite() or guess < self.grid.after(lowest, -1) or guess > self.grid.after(highest, 1):
+            return None, inf
+        return self.grid.clamped(self.grid.nearest(guess.mid()), first, last), magnitude(step) if step != 0 else -inf
+
+    def _uniform(self, one: Probe, other: Probe) -> bool:
+        """Whether every point between two that fare alike is proven to fare as they do."""
+        lowest, highest = (one.point, other.point) if one.point < other.point else (other.point, one.point)
+        with working(self._bits_for(highest, lowest) if self.grid.step else self.grid.precision(highest)):
+            try:
+                guards = [span_of(guard, self._fixed, self._name, lowest, highest).value for guard in self._guards]
+                if any(guard.is_zero() for guard in guards):
+                    return True
+            except Unbounded:
+                if one.meets:
+                    return False
+            try:
+                node, exact = self._unscaled(lambda part: span_of(part, self._fixed, self._name, lowest, highest).value)
+                span, target = span_of(node, self._fixed, self._name, lowest, highest), ball(exact)
+                if span.value.hi <= target if one.meets else span.value.lo > target:
+                    return True
+                return one.value is not None and other.value is not None and (span.slope.lo >= 0 or span.slope.hi <= 0)
+            except Unbounded:
+                return False
+
+    def _unscaled(self, over_range: Callable[[Node], Interval]) -> tuple[Node, fmpq]:
+        """The bound without a rational factor, and the target over that factor.
+
+        A count over g can sit exactly on the target for a whole stretch, which rounding the division would hide.
+        """
+        node = self._node
+        if node.kind == "cases":
+            cases = zip(node.args[::2], node.args[1::2], strict=True)
+            node = next((case for case, condition in cases if not over_range(condition).is_zero()), node)
+        moving = [part for part in node.args if self._name in part.free]
+        if node.operation is OPERATIONS[sympy.Mul] and len(moving) == 1:
+            factor = node.operation.ball(*(self._fixed.value(part) for part in node.args if part is not moving[0]))
+            if isinstance(factor, fmpq) and factor > 0:
+                return moving[0], self.target / factor
+        return node, self.target
+
+    def stays_beyond(self, probe: Probe) -> bool:
+        """Whether every point from this one on is proven to fare as it does."""
+        with working(2 * _LEAST_BITS):
+            try:
+                node, target = self._unscaled(lambda part: growth_of(part, self._fixed, self._name, probe.point).value)
+                excess = growth_of(node, self._fixed, self._name, probe.point) - target
+                if not probe.meets:
+                    return excess.unsigned()[1] > 0
+                guards = (growth_of(guard, self._fixed, self._name, probe.point) for guard in self._guards)
+                return excess.value.hi <= 0 and all(guard.exact == 1 for guard in guards)
+            except Unbounded:
+                return False
+
+    @cached_property
+    def limit(self) -> Value | None:
+        """The bound's limit as the parameter grows: a rational if that is certain, and infinite if it diverges."""
+        with working(2 * _LEAST_BITS):
+            try:
+                growth = growth_of(self._node, self._fixed, self._name, arb((1, 10**12)))
+                if growth.vanishes or growth.exact is not None:
+                    return growth.offset
+                value = growth.value
+                return arb.pos_inf() if growth.diverges else arb.union(*value.ends())
+            except Unbounded:
+                return None

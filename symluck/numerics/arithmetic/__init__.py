@@ -1,0 +1,38 @@
+"""Exact inputs, balls, exact forms, rounded results, and the precision and work cap that govern them."""
+
+from symluck.numerics.arithmetic import _balls as balls, _exact as exact_forms
+from symluck.numerics.arithmetic._balls import (
+    HALF,
+    LN2,
+    ONE,
+    ZERO,
+    Value,
+    absolute,
+    ball,
+    exp,
+    in_unit_range,
+    is_exactly,
+    is_whole,
+    log,
+    log_gamma,
+    magnitude,
+    midpoint,
+    nearest_floor,
+    power,
+    require,
+    require_whole,
+    show,
+    sign,
+    size_bits,
+)
+from symluck.numerics.arithmetic._exact import Basis, BasisChanged, Form, NotExact
+from symluck.numerics.arithmetic._precision import WORK_CAP, Undecided, allow, exclusive, spend, within, working
+from symluck.numerics.arithmetic._reading import (
+    format_number,
+    read_computed,
+    read_count,
+    read_digits,
+    read_number,
+    read_rational,
+)
+from symluck.numerics.arithmetic._results import Enclosure, Rounded, result_bits, round_outwards, to_float, to_mpf

@@ -1,0 +1,162 @@
+"""The numbers that users receive: mpmath floats that print, format and convert on their safe side."""
+
+import decimal
+import math
+import sys
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import mpmath
+from flint import arb, fmpq, fmpz
+from mpmath import libmp
+
+from symluck.numerics.arithmetic._balls import Value, nearest_floor
+from symluck.numerics.arithmetic._precision import exclusive, working
+
+Raw: TypeAlias = tuple[int, int, int, int]
+
+# A result carries this many bits beyond its digits, so that printing it rarely costs a unit in the last place.
+_SPARE_BITS = 12
+_EXACT_PRINTING_BITS = 1 << 20
+
+
+def result_bits(digits: int) -> int:
+    """The binary precision of a result with so many significant digits."""
+    return math.ceil(digits * math.log2(10)) + _SPARE_BITS
+
+
+class Rounded(mpmath.mpf):  # type: ignore[misc]
+    """An `mpmath.mpf` on one side of a true value, which stays on that side in ``str``, ``format`` and ``float``.
+
+    Arithmetic on it is mpmath's own: it rounds to nearest, at ``mp.dps``.
+    """
+
+    __slots__ = ("_digits", "_exact", "_up")
+
+    def __new__(cls, raw: Raw, digits: int, up: bool, exact: fmpq | None = None) -> "Rounded":
+        self = object.__new__(cls)
+        self._mpf_, self._digits, self._up, self._exact = raw, digits, up, exact
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        exact = None if self._exact is None else (int(self._exact.p), int(self._exact.q))
+        return _restore, (tuple(map(int, self._mpf_)), self._digits, self._up, exact)
+
+    def __str__(self) -> str:
+        return decimal_text(self._mpf_ if self._exact is None else self._exact, self._digits, self._up)
+
+    def __repr__(self) -> str:
+        return f"mpf('{self}')"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+    def __float__(self) -> float:
+        return to_float(self, self._up)
+
+    def __format__(self, specification: str) -> str:
+        rounding = decimal.ROUND_CEILING if self._up else decimal.ROUND_FLOOR
+        if not specification or abs(self._mpf_[2]) > 10**17:
+            return str(self)
+        with decimal.localcontext(rounding=rounding):
+            return format(decimal.Decimal(str(self)), specification)
+
+
+def _restore(raw: Raw, digits: int, up: bool, exact: tuple[int, int] | None) -> Rounded:
+    sign, mantissa, exponent, length = raw
+    return Rounded((sign, libmp.MPZ(mantissa), exponent, length), digits, up, exact and fmpq(*exact))
+
+
+@dataclass(frozen=True)
+class Enclosure:
+    """Two mpmath numbers with the true value proven to lie between them."""
+
+    lower: mpmath.mpf
+    upper: mpmath.mpf
+
+    def __str__(self) -> str:
+        return f"[{self.lower}, {self.upper}]"
+
+
+def binary(value: Value, bits: int, rounding: str) -> Raw:
+    """mpmath's raw form of a value: its upper end rounded up ("c"), its lower end down ("f"), or its centre ("n")."""
+    if isinstance(value, fmpq):
+        # One last bit stands for whatever the division leaves over. flint divides long numbers far faster than Python.
+        shift = bits + 2 - value.p.bit_length() + value.q.bit_length()
+        scaled = value * fmpq(2) ** shift
+        return libmp.from_man_exp(2 * int(scaled.floor()) + (scaled.q != 1), -shift - 1, bits, rounding)
+    with working(bits + 8):
+        end = value.mid() if rounding == "n" else value.upper() if rounding == "c" else value.lower()
+    mantissa, exponent = end.man_exp()
+    return libmp.from_man_exp(int(mantissa), int(exponent), bits, rounding)
+
+
+def to_mpf(value: Value, bits: int) -> mpmath.mpf:
+    """The nearest plain mpmath number of so many bits."""
+    return mpmath.mp.make_mpf(binary(value, bits, "n"))
+
+
+def round_outwards(value: Value, digits: int, up: bool) -> Rounded:
+    """One end of a value, as a result with so many digits."""
+    raw = binary(value, result_bits(digits), "c" if up else "f")
+    return Rounded(raw, digits, up, value if isinstance(value, fmpq) else None)
+
+
+def to_float(value: mpmath.mpf, up: bool = True) -> float:
+    """The nearest float on the given side, past the range of floats too."""
+    raw = value._mpf_
+    if raw[2] + raw[3] > sys.float_info.max_exp:
+        nearest = -math.inf if raw[0] else math.inf
+    else:
+        nearest = 0.0 if raw[2] + raw[3] < -1100 else libmp.to_float(raw)
+    overshoot = libmp.mpf_cmp(libmp.from_float(nearest), raw)
+    wrong_side = overshoot < 0 if up else overshoot > 0
+    return math.nextafter(nearest, math.inf if up else -math.inf) if wrong_side else nearest
+
+
+@exclusive
+def decimal_text(value: Raw | fmpq, digits: int, up: bool) -> str:
+    """So many significant digits, rounded up or down. Zeros at the end are dropped only if the value is exact."""
+    negative = value < 0 if isinstance(value, fmpq) else bool(value[0])
+    if value == (0 if isinstance(value, fmpq) else libmp.fzero):
+        return "0"
+    figures, exponent, inexact = _significand(value, digits, away=up != negative)
+    text = str(figures)
+    exponent += len(text) - 1
+    text = text[:digits] if inexact else text.rstrip("0")
+    if -5 <= exponent < 0:
+        text = f"0.{'0' * (-int(exponent) - 1)}{text}"
+    elif 0 <= exponent < digits:
+        whole, part = text[: exponent + 1].ljust(int(exponent) + 1, "0"), text[exponent + 1 :]
+        text = f"{whole}.{part}" if part else whole
+    else:
+        text = f"{text[0]}{'.' if text[1:] else ''}{text[1:]}e{'+' if exponent > 0 else ''}{exponent}"
+    return "-" + text if negative else text
+
+
+def _significand(value: Raw | fmpq, digits: int, away: bool) -> tuple[fmpz, fmpz, bool]:
+    """The size of the value as figures · 10^exponent, and whether that took rounding."""
+    size: Value
+    if isinstance(value, fmpq):
+        size, length = abs(value), 64
+    else:
+        _, mantissa, power, _ = value
+        moderate = abs(power) <= _EXACT_PRINTING_BITS
+        size = int(mantissa) * fmpq(2) ** power if moderate else arb((int(mantissa), power))
+        length = power.bit_length() + 64
+    with working(length):
+        exponent = nearest_floor(arb(size).log() / arb.const_log10()) - digits - 1
+    # The estimate leaves a digit or two too many, which come off below.
+    if isinstance(size, fmpq):
+        scaled = size / fmpq(10) ** int(exponent)
+        figures, inexact = (scaled.ceil() if away else scaled.floor()), scaled.q != 1
+    else:
+        with working(length + result_bits(digits) + 32):
+            enclosure = size * (-exponent * arb.const_log10()).exp()
+            figures, inexact = nearest_floor(enclosure.upper()) + 1 if away else nearest_floor(enclosure.lower()), True
+    while figures >= fmpz(10) ** digits:
+        figures, dropped = divmod(figures, 10)
+        inexact = inexact or dropped != 0
+        figures += int(away and dropped != 0)
+        exponent += 1
+    return figures, exponent, inexact

@@ -1,0 +1,271 @@
+"""What the evaluator needs to know about a function, and that knowledge for SymPy's own functions."""
+
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import sympy
+from flint import arb, ctx, fmpq, fmpz
+
+from symluck.errors import DomainError
+from symluck.numerics.arithmetic import (
+    HALF,
+    ONE,
+    ZERO,
+    Form,
+    NotExact,
+    Undecided,
+    Value,
+    ball,
+    balls,
+    exact_forms,
+    is_exactly,
+    is_whole,
+    require,
+    sign,
+    size_bits,
+    spend,
+    working,
+)
+from symluck.numerics.kernels import binomial, exact_binomial
+from symluck.numerics.ranges import UNIT, Growth, Interval, Span, Unbounded, binomial_growth, binomial_span, span_rules
+
+
+@dataclass(frozen=True)
+class Operation:
+    """One function, in each of the ways in which an expression is read.
+
+    `ball` encloses it at a point. `exact` takes the basis and exact forms, and is asked only at a possible tie. `span`
+    and `growth` bound it over a finite and an unbounded range. `probability` says that its values lie in [0, 1].
+    `argument_bits` is the precision that its arguments need, if that is more than its own.
+    """
+
+    ball: Callable[..., Value]
+    exact: Callable[..., Form] | None = None
+    span: Callable[..., Span] | None = None
+    growth: Callable[..., Growth] | None = None
+    probability: bool = False
+    argument_bits: Callable[..., int] | None = None
+
+
+def on_rationals(function: Callable[..., fmpq]) -> Callable[..., Form]:
+    """An `Operation.exact` from a function that takes and gives rationals."""
+    return lambda basis, *forms: exact_forms.constant(function(*map(exact_forms.rational, forms)))
+
+
+def _add(first: Value, *others: Value) -> Value:
+    for other in others:
+        first = first + other
+    return first
+
+
+def _multiply(first: Value, *others: Value) -> Value:
+    for other in others:
+        first = first * other
+    return ZERO if first == 0 else first
+
+
+def _greatest(*values: Value) -> Value:
+    def of_two(a: Value, b: Value) -> Value:
+        return a if a >= b else b if b >= a else ball(a).max(ball(b))
+
+    return reduce(of_two, values)
+
+
+def _least(*values: Value) -> Value:
+    return -_greatest(*(-value for value in values))
+
+
+def _exact_extreme(side: int) -> Callable[..., Form]:
+    def of_two(a: Form, b: Form) -> Form:
+        gap = exact_forms.add(a, exact_forms.multiply(exact_forms.constant(-ONE), b))
+        return a if side * sign(exact_forms.enclosed(gap)) >= 0 else b
+
+    return lambda basis, *forms: reduce(of_two, forms)
+
+
+def _power_growth(base: Growth, exponent: Growth) -> Growth:
+    # A base that may be zero somewhere would leave a hole in the range.
+    if exponent.value.lo < 0 and not base.unsigned()[1]:
+        raise Unbounded
+    return base.power(exponent)
+
+
+def _modulo(value: Value, modulus: Value) -> Value:
+    return value - modulus * balls.rounded(value * balls.power(modulus, -ONE), lambda x: x.floor())
+
+
+def _lambert_w(value: Value, branch: Value = ZERO) -> Value:
+    require(is_whole(branch) and branch in (0, -1), "a real LambertW", "branch 0 or -1", branch=branch)
+    require(branch == 0 or sign(value) < 0, "LambertW on branch -1", "a negative argument", argument=value)
+    require(sign(value * arb.const_e() + 1) >= 0, "a real LambertW", "an argument of at least -1/e", argument=value)
+    spend(20)
+    return ZERO if is_exactly(value, 0) else ball(value).lambertw(-1 if branch == -1 else 0)
+
+
+def _exact_lambert_w(basis: exact_forms.Basis, value: Form, branch: Form | None = None) -> Form:
+    if exact_forms.multiply(value, exact_forms.E) != exact_forms.constant(-ONE):
+        raise NotExact
+    return exact_forms.constant(-ONE)
+
+
+def _gamma(value: Value) -> Value:
+    require(not (is_whole(value) and value <= 0), "gamma", "an argument that is not 0, -1, -2, ...", argument=value)
+    if is_whole(value) and value <= 500:
+        return _exact_gamma(value)  # type: ignore[arg-type]
+    return balls.exp(balls.log_gamma(value, ctx.prec + 4)) if value > 0 else ball(value).gamma()
+
+
+def _exact_gamma(value: fmpq) -> fmpq:
+    if value.q != 1 or not 0 < value <= 100_000:
+        raise NotExact
+    return fmpq(fmpz(1).rising(int(value.p) - 1))
+
+
+def _log_gamma(value: Value) -> Value:
+    require(sign(value) > 0, "loggamma", "a positive argument", argument=value)
+    return ZERO if value in (1, 2) else balls.log_gamma(value, ctx.prec + 4)
+
+
+def _polygamma(order: Value, value: Value) -> Value:
+    require(is_whole(order) and 0 <= order <= 100, "polygamma", "a whole order up to 100", order=order)
+    require(sign(value) > 0, "polygamma", "a positive argument", argument=value)
+    spend(20 + ctx.prec // 10)
+    if order == 0:
+        return ball(value).digamma()
+    return balls.power(-ONE, order + 1) * _gamma(order + 1) * ball(order + 1).zeta(ball(value))
+
+
+def _by_arb(name: str, inside: Callable[[Value], bool] = lambda value: True) -> Operation:
+    def kernel(value: Value) -> Value:
+        if not inside(value):
+            raise DomainError(f"{name} has no finite real value at {balls.show(value)}.")
+        with working(ctx.prec + min(size_bits(value), 1 << 17)):
+            spend(20)
+            result = getattr(ball(value), name)()
+        return balls.midpoint(result) if result.is_exact() and result.is_finite() and abs(result) <= 1 else result
+
+    return Operation(kernel)
+
+
+def _relation(*true_signs: int) -> Operation:
+    """A comparison of a difference with zero, valued 0 or 1."""
+
+    def over_range(difference: Any) -> Any:
+        value = difference.value
+        possible = {-1: value.lo < 0, 0: value.lo <= 0 <= value.hi, 1: value.hi > 0}
+        if isinstance(difference, Growth) and (certain := difference.unsigned()[1]):
+            possible = {certain: True}
+        outcomes = {direction in true_signs for direction, occurs in possible.items() if occurs}
+        if len(outcomes) > 1:
+            raise Unbounded
+        truth = fmpq(int(outcomes.pop()))
+        return Span.of(truth) if isinstance(difference, Span) else difference.constant(truth)
+
+    return Operation(lambda difference: ONE if sign(difference) in true_signs else ZERO, None, over_range, over_range)
+
+
+def _step(name: str, slack: Interval) -> Operation:
+    step = operator.methodcaller(name)
+    return Operation(
+        lambda value: balls.rounded(value, step),
+        span=lambda span: span.stepped(step),
+        growth=lambda growth: growth.stepped(step, slack),
+    )
+
+
+def _heaviside(value: Value, at_zero: Value = HALF) -> Value:
+    return (at_zero, ONE, ZERO)[sign(value)]
+
+
+def _within_one(value: Value) -> bool:
+    return sign(1 - balls.absolute(value)) >= 0
+
+
+def _strictly_within_one(value: Value) -> bool:
+    return sign(1 - balls.absolute(value)) > 0
+
+
+def _constant(compute: Callable[[], arb], form: Form | None = None) -> Operation:
+    return Operation(compute, None if form is None else lambda basis: form)
+
+
+_GREATEST = Operation(
+    _greatest,
+    _exact_extreme(1),
+    span=lambda *spans: span_rules.greatest(spans),
+    growth=lambda *growths: reduce(Growth.greatest, growths),
+)
+_LEAST = Operation(
+    _least,
+    _exact_extreme(-1),
+    span=lambda *spans: span_rules.negated(span_rules.greatest([span_rules.negated(span) for span in spans])),
+    growth=lambda *growths: reduce(Growth.least, growths),
+)
+
+OPERATIONS: dict[type, Operation] = {
+    sympy.Add: Operation(
+        _add,
+        lambda basis, *forms: exact_forms.add(*forms),
+        lambda *spans: span_rules.total(spans),
+        lambda *growths: reduce(operator.add, growths),
+    ),
+    sympy.Mul: Operation(
+        _multiply,
+        lambda basis, *forms: exact_forms.multiply(*forms),
+        lambda *spans: span_rules.product(spans),
+        lambda *growths: reduce(operator.mul, growths),
+    ),
+    sympy.Pow: Operation(balls.power, exact_forms.Basis.power, Span.power, _power_growth),
+    sympy.exp: Operation(balls.exp, exact_forms.Basis.exp, Span.exp, Growth.exp),
+    sympy.log: Operation(balls.log, exact_forms.Basis.log, Span.log, lambda growth: growth.require_positive().log()),
+    sympy.ceiling: _step("ceil", UNIT),
+    sympy.floor: _step("floor", -UNIT),
+    sympy.Max: _GREATEST,
+    sympy.Min: _LEAST,
+    sympy.Or: _GREATEST,
+    sympy.And: _LEAST,
+    sympy.Abs: Operation(
+        abs,
+        span=lambda span: span_rules.greatest([span, span_rules.negated(span)]),
+        growth=lambda growth: growth.greatest(growth * -1),
+    ),
+    sympy.sign: Operation(lambda value: fmpq(sign(value))),
+    sympy.Heaviside: Operation(_heaviside),
+    sympy.Mod: Operation(_modulo),
+    sympy.Eq: _relation(0),
+    sympy.Ne: _relation(-1, 1),
+    sympy.Lt: _relation(-1),
+    sympy.Le: _relation(-1, 0),
+    sympy.Gt: _relation(1),
+    sympy.Ge: _relation(0, 1),
+    sympy.binomial: Operation(binomial, on_rationals(exact_binomial), binomial_span, binomial_growth),
+    sympy.gamma: Operation(_gamma, on_rationals(_exact_gamma)),
+    sympy.loggamma: Operation(_log_gamma),
+    sympy.polygamma: Operation(_polygamma),
+    sympy.LambertW: Operation(_lambert_w, _exact_lambert_w),
+    type(sympy.E): _constant(arb.const_e, exact_forms.E),
+    type(sympy.pi): _constant(arb.pi, exact_forms.PI),
+    type(sympy.EulerGamma): _constant(arb.const_euler),
+    type(sympy.GoldenRatio): _constant(lambda: (1 + arb(5).sqrt()) / 2),
+    type(sympy.Catalan): _constant(arb.const_catalan),
+    **{
+        getattr(sympy, name): _by_arb(name)
+        for name in ("sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "asinh", "erf", "erfc")
+    },
+    sympy.asin: _by_arb("asin", _within_one),
+    sympy.acos: _by_arb("acos", _within_one),
+    sympy.acosh: _by_arb("acosh", lambda value: sign(value - 1) >= 0),
+    sympy.atanh: _by_arb("atanh", _strictly_within_one),
+    sympy.erfinv: _by_arb("erfinv", _strictly_within_one),
+    sympy.erfcinv: _by_arb("erfcinv", lambda value: _strictly_within_one(value - 1)),
+}
+
+
+def finite(value: Value) -> Value:
+    """The value, unless Arb has given up on it."""
+    if isinstance(value, arb) and not value.is_finite():
+        raise Undecided
+    return value

@@ -1,0 +1,69 @@
+"""Reading a compiled expression while one variable runs over a range. `Unbounded` means that nothing can be said."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from symluck.errors import DomainError
+from symluck.numerics.arithmetic import Undecided, Value, spend
+from symluck.numerics.evaluator._evaluation import Evaluation
+from symluck.numerics.evaluator._operations import Operation
+from symluck.numerics.evaluator._tree import Node
+from symluck.numerics.ranges import Growth, Span, Unbounded, by_balls
+
+_Range = TypeVar("_Range", Span, Growth)
+
+
+def span_of(node: Node, fixed: Evaluation, name: str, lowest: Value, highest: Value) -> Span:
+    """The node while the named variable crosses a finite range."""
+
+    def apply(operation: Operation, arguments: list[Span]) -> Span:
+        return operation.span(*arguments) if operation.span else by_balls(operation.ball, arguments)
+
+    return _read(node, fixed, name, Span.variable(lowest, highest), Span.of, apply)
+
+
+def growth_of(node: Node, fixed: Evaluation, name: str, start: Value) -> Growth:
+    """The node for every value of the named variable from a start of at least 16."""
+    variable = Growth.variable(start)
+
+    def apply(operation: Operation, arguments: list[Growth]) -> Growth:
+        if operation.growth:
+            return operation.growth(*arguments)
+        spans = [Span(argument.value) if argument.exact is None else Span.of(argument.exact) for argument in arguments]
+        return variable.constant(by_balls(operation.ball, spans).value)
+
+    return _read(node, fixed, name, variable, variable.constant, apply)
+
+
+def _read(
+    root: Node,
+    fixed: Evaluation,
+    name: str,
+    variable: _Range,
+    constant: Callable[[Value], _Range],
+    apply: Callable[[Operation, list[_Range]], _Range],
+) -> _Range:
+    seen: dict[Node, _Range] = {}
+
+    def read(node: Node) -> _Range:
+        if node not in seen:
+            seen[node] = build(node) if name in node.free else constant(fixed.value(node))
+        return seen[node]
+
+    def build(node: Node) -> _Range:
+        spend(10)
+        if node.kind == "symbol":
+            return variable
+        if node.kind == "cases":
+            for case, condition in zip(node.args[::2], node.args[1::2], strict=True):
+                if not read(condition).value.is_zero():
+                    return read(case)
+        if node.operation is None:
+            raise Unbounded
+        result = apply(node.operation, [read(arg) for arg in node.args])
+        return result.at_most_one() if node.operation.probability else result
+
+    try:
+        return read(root)
+    except (Undecided, DomainError):
+        raise Unbounded from None

@@ -1,0 +1,122 @@
+"""Compiling a SymPy expression, once, into a tree that the evaluator reads without touching SymPy."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Literal
+
+import sympy
+from flint import fmpq
+from sympy.core.relational import Relational
+from sympy.functions.elementary.piecewise import ExprCondPair
+
+from symluck._text import printable
+from symluck.errors import DomainError
+from symluck.numerics.arithmetic import read_rational
+from symluck.numerics.evaluator._operations import OPERATIONS, Operation
+
+Kind = Literal["number", "symbol", "call", "cases", "sum", "product", "undefined"]
+
+_MAX_DEPTH = 100
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Node:
+    """A number, a named symbol, a call, cases (value, condition, ...), or a loop (term, first, last) over a name."""
+
+    kind: Kind
+    free: frozenset[str]
+    args: tuple["Node", ...] = ()
+    operation: Operation | None = None
+    number: fmpq | None = None
+    name: str = ""
+    depth: int = 0
+
+
+def number(value: fmpq) -> Node:
+    return Node("number", frozenset(), number=value)
+
+
+def call(operation: Operation, *args: Node) -> Node:
+    return _branch("call", args, operation=operation)
+
+
+def _branch(kind: Kind, args: tuple[Node, ...], operation: Operation | None = None, name: str = "") -> Node:
+    free = [arg.free - {name} if position == 0 else arg.free for position, arg in enumerate(args)]
+    depth = 1 + max((arg.depth for arg in args), default=0)
+    if depth > _MAX_DEPTH:
+        raise DomainError(f"the expression is past the limit: it is nested more than {_MAX_DEPTH} deep.")
+    return Node(kind, frozenset().union(*free), args, operation, name=name, depth=depth)
+
+
+def symbol_name(symbol: Any) -> str:
+    """The name that values are matched by. Two Dummies never share one."""
+    return f"{symbol.name}_{symbol.dummy_index}" if symbol.is_Dummy else symbol.name
+
+
+def compile_expression(expr: sympy.Basic) -> Node:
+    """The tree of an expression or a condition. Equal parts share one node, and so are computed once."""
+    try:
+        return _compile(expr)
+    except RecursionError:
+        raise DomainError(f"the expression is past the limit: it is nested more than {_MAX_DEPTH} deep.") from None
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _compile(expr: Any) -> Node:
+    if isinstance(expr, sympy.Rational):
+        return number(fmpq(expr.p, expr.q))
+    if isinstance(expr, sympy.Float):
+        return number(read_rational(expr, "a number in the expression"))
+    if isinstance(expr, sympy.Symbol):
+        return Node("symbol", frozenset({symbol_name(expr)}), name=symbol_name(expr))
+    if expr is sympy.true or expr is sympy.false:
+        return number(fmpq(int(bool(expr))))
+    if hasattr(expr, "_operation"):
+        return call(expr._operation, *map(_compile, expr._operands()))
+    if isinstance(expr, Relational):
+        # Built by hand: SymPy's own subtraction would work out any numbers in the two sides.
+        negated = call(OPERATIONS[sympy.Mul], number(fmpq(-1)), _compile(expr.rhs))
+        return call(OPERATIONS[type(expr)], call(OPERATIONS[sympy.Add], _compile(expr.lhs), negated))
+    if isinstance(expr, sympy.log) and len(expr.args) == 2:
+        return _compile(sympy.log(expr.args[0], evaluate=False) / sympy.log(expr.args[1], evaluate=False))
+    if expr.is_Add and any(hasattr(term, "_as_sum") for term in expr.args):
+        # A term that cancels here would otherwise count twice over a range.
+        opened = sympy.Add(*(term._as_sum() if hasattr(term, "_as_sum") else term for term in expr.args))
+        if len(sympy.Add.make_args(opened)) < len(expr.args):
+            return _compile(opened)
+    if type(expr) in OPERATIONS:
+        return call(OPERATIONS[type(expr)], *map(_compile, expr.args))
+    if isinstance(expr, sympy.Piecewise):
+        pairs: tuple[ExprCondPair, ...] = expr.args  # type: ignore[assignment]
+        return _branch("cases", tuple(_compile(part) for pair in pairs for part in pair.args))
+    if isinstance(expr, sympy.Sum | sympy.Product):
+        term = _compile(expr.function)
+        for index, first, last in expr.limits:
+            kind: Kind = "sum" if isinstance(expr, sympy.Sum) else "product"
+            term = _branch(kind, (term, _compile(first), _compile(last)), name=symbol_name(index))
+        return term
+    if expr in (sympy.oo, -sympy.oo, sympy.zoo, sympy.nan, sympy.I):
+        return Node("undefined", frozenset(), name=str(expr))
+    return _compile(_in_known_terms(expr))
+
+
+def _in_known_terms(expr: Any) -> sympy.Basic:
+    if isinstance(expr, sympy.UnevaluatedExpr) or hasattr(expr, "_stands_for"):
+        return getattr(expr, "_stands_for", None) or expr.args[0]
+    if isinstance(expr, sympy.factorial):
+        return sympy.gamma(expr.args[0] + 1, evaluate=False)
+    if isinstance(expr, sympy.RisingFactorial | sympy.FallingFactorial):
+        start, count = expr.args
+        top = start + count - 1 if isinstance(expr, sympy.RisingFactorial) else start
+        return sympy.binomial(top, count, evaluate=False) * sympy.factorial(count, evaluate=False)
+    if isinstance(expr, sympy.harmonic) and len(expr.args) == 1:
+        return sympy.polygamma(0, expr.args[0] + 1, evaluate=False) + sympy.EulerGamma
+    if isinstance(expr, sympy.Not):
+        return sympy.Piecewise((0, expr.args[0]), (1, True), evaluate=False)
+    if isinstance(expr, sympy.Contains) and expr.args[1] is sympy.S.Integers:
+        return sympy.Eq(sympy.Mod(expr.args[0], 1, evaluate=False), 0, evaluate=False)
+    if isinstance(expr, sympy.Derivative):
+        done = expr.doit(deep=False)
+        if not done.has(sympy.Derivative):
+            return done
+    raise DomainError(f"symluck has no proven enclosure for {printable(type(expr).__name__)}.")

@@ -1,0 +1,161 @@
+"""Proven enclosures of the regularised incomplete beta function I_x(a, b), for real a, b > 0 of any size.
+
+With y = 1 - x, call x^a y^b / B(a, b) the *density* (it is the derivative of I in logit x), a y - b x the *drift* and
+(a + b) x y the *variance*. drift² / variance is the squared distance from the mode in standard deviations. Each of
+three methods takes a number of steps proportional to the precision, whatever a and b are:
+
+- far from the mode, a continued fraction;
+- near it with a small variance, a series of positive terms;
+- near it with a large variance, the fraction at a point further out and a Taylor series across the gap.
+"""
+
+from typing import NamedTuple
+
+from flint import arb, ctx
+
+from symluck.numerics.arithmetic import LN2, Undecided, Value, ball, log_gamma, magnitude, size_bits, spend, working
+
+# Where the methods change, as multiples of the precision in nats.
+FRACTION_FROM_SQUARED_DISTANCE = 1 / 16
+SERIES_UP_TO_VARIANCE = 8
+
+_STRIDE = 8  # steps between two looks at the remainder
+
+
+class Tail(NamedTuple):
+    """ln I, the logarithm of the density, and the drift."""
+
+    log_mass: arb
+    log_density: arb
+    drift: arb
+
+
+def cancellation_bits(a: Value, b: Value, x: Value, y: Value) -> int:
+    """The bits lost when the terms of the log density are added."""
+    return size_bits(a + b) + max(-magnitude(x), -magnitude(y), size_bits(a + b)).bit_length() + 8
+
+
+def log_beta(a: Value, b: Value, bits: int) -> arb:
+    """ln B(a, b) to within about 2^-bits, if the current precision can hold that."""
+    return log_gamma(a, bits) + log_gamma(b, bits) - log_gamma(a + b, bits)
+
+
+def beta_tail(a: Value, b: Value, x: Value, y: Value) -> Tail:
+    """ln I_x(a, b) to within about 2^-precision, for 0 < x < 1. Passing y too keeps a tiny 1 - x accurate."""
+    bits = ctx.prec
+    with working(bits + bits // 8 + cancellation_bits(a, b, x, y)):
+        normaliser = log_beta(a, b, bits + bits // 8 + 4)
+        a, b, x, y = ball(a), ball(b), ball(x), ball(y)
+        log_density = a * x.log() + b * y.log() - normaliser
+        drift = a * y - b * x
+        if not log_density.is_finite():
+            raise Undecided
+        if drift.mid() >= 0:
+            return Tail(_log_lower_tail(a, b, x, y, drift, log_density, bits), log_density, drift)
+        other = _log_lower_tail(b, a, y, x, -drift, log_density, bits)
+        return Tail((-other.exp()).log1p(), log_density, drift)
+
+
+def _log_lower_tail(a: arb, b: arb, x: arb, y: arb, drift: arb, log_density: arb, bits: int) -> arb:
+    nats = bits * LN2
+    variance = (a + b) * x * y
+    terminates = b.is_integer() and b < 2 * nats
+    if terminates or (drift * drift / variance).mid() >= FRACTION_FROM_SQUARED_DISTANCE * nats:
+        return log_density + _fraction(b, x, drift, bits).log()
+    if variance.mid() > SERIES_UP_TO_VARIANCE * nats:
+        return log_density + _bridged_fraction(a, b, x, y, variance, bits).log()
+    if x.mid() <= 0.5:
+        return log_density + _series(a, b, x, bits).log()
+    return (-log_density.exp() * _series(b, a, y, bits + bits // 8)).log1p()
+
+
+def _fraction(b: arb, x: arb, drift: arb, bits: int) -> arb:
+    """I / density, at or below the mode.
+
+    Let J_j be the integral of ((x - t)/(1 - t))^j t^(a-1) (1-t)^(b-1) over 0 < t < x, and r_j = J_j / J_(j-1).
+    Integration by parts gives J_0 = x^a y^b / (c_0 + e_0 r_1) and r_j = j x / (c_j + e_j r_(j+1)), where
+    c_j = drift + x + j (1 + x) and e_j = b - 1 - j. Every r_j lies in (0, x), so cutting off with 0 and with x
+    brackets the value, whether or not b is whole.
+    """
+    # Once e_j is negative the recurrence subtracts, and the radii outgrow the true error.
+    subtracts = not b.is_integer() and not b > 4 * bits
+    with working(4 * bits if subtracts else bits + 8):
+        tolerance = arb((1, -bits))
+        x = +x
+        c, stride, e_times_x = drift + x, 1 + x, (b - 1) * x
+        e = b - 1
+        above, above_before, below, below_before = c, arb(1), arb(1), arb(0)
+        j = 0
+        while True:
+            cut_below = below + below_before * e_times_x
+            if not (below > 0 and cut_below > 0):
+                raise Undecided
+            one_end, other_end = below / above, cut_below / (above + above_before * e_times_x)
+            if not other_end > 0:
+                raise Undecided
+            if abs(one_end.mid() - other_end.mid()) <= tolerance * one_end.mid():
+                return one_end.union(other_end)
+            spend(_STRIDE)
+            for _ in range(_STRIDE):
+                j += 1
+                weight = e_times_x * j
+                c += stride
+                above, above_before = c * above + weight * above_before, above
+                below, below_before = c * below + weight * below_before, below
+                e -= 1
+                e_times_x = e * x
+
+
+def _series(a: arb, b: arb, x: arb, bits: int) -> arb:
+    """I / density for x <= 1/2. The ratio of terms moves steadily towards x, so a geometric series bounds the rest."""
+    with working(bits + 16):
+        tolerance = arb((1, -bits))
+        x = +x
+        above, below = (a + b) * x, a + 1
+        term = total = 1 / a
+        while True:
+            spend(_STRIDE)
+            for _ in range(_STRIDE):
+                term = term * above / below
+                total += term
+                above += x
+                below += 1
+            ratio = (above / below).max(x)
+            if not (total.is_finite() and x < 0.75):
+                raise Undecided
+            if ratio < 1:
+                rest = term * ratio / (1 - ratio)
+                if rest.mid() <= tolerance * total.mid():
+                    return total + rest.union(arb(0))
+
+
+def _bridged_fraction(a: arb, b: arb, x: arb, y: arb, variance: arb, bits: int) -> arb:
+    """I / density near the mode: the tail up to x - gap, and the integral over the gap.
+
+    The integrand over its value at x is f(u) = (1 - u gap/x)^(a-1) (1 + u gap/y)^(b-1) for 0 <= u <= 1. Its
+    differential equation gives its Taylor coefficients, and Cauchy's estimate on the circle |u| = 4 bounds the rest.
+    """
+    gap = ((bits * LN2 / 8 / variance).sqrt() * x * y).mid()
+    left, right = gap / x, gap / y
+    reach = 4 * left.max(right)
+    if not reach < 0.75:
+        raise Undecided
+    slope = (b - 1) * right - (a - 1) * left
+    log_maximum = 4 * abs(slope) + 8 * (abs(a - 1) * left * left + abs(b - 1) * right * right) / (1 - reach)
+    if not log_maximum < 8 * bits:
+        raise Undecided
+    log_density_ratio = a * (-left).log1p() + b * right.log1p()
+    far = log_density_ratio.exp() * _fraction(b, x - gap, a * (y + gap) - b * (x - gap), bits)
+    terms = int((float(log_maximum) / LN2 + bits) / 2) + 2
+    with working(bits + bits // 2 + 16):
+        spend(terms)
+        skew, product = right - left, left * right
+        first, second = +slope, -(a + b - 1) * product
+        coefficient, before, total = arb(1), arb(0), arb(1)
+        for j in range(1, terms):
+            coefficient, before = (first * coefficient + second * before) / j, coefficient
+            total += coefficient / (j + 1)
+            first -= skew
+            second += product
+        rest = log_maximum.exp() * arb((1, 1 - 2 * terms))
+        return far + (total + rest * arb(0, 1)) * gap / (x * y)

@@ -1,0 +1,71 @@
+"""The divergence between two Bernoulli distributions, and its inverse."""
+
+from flint import arb, ctx
+
+from symluck.numerics.arithmetic import (
+    ONE,
+    ZERO,
+    Value,
+    ball,
+    in_unit_range,
+    is_exactly,
+    log,
+    magnitude,
+    require,
+    sign,
+    size_bits,
+    working,
+)
+from symluck.numerics.kernels._roots import Reading, increasing_root
+
+
+def binary_kl(q: Value, p: Value) -> Value:
+    """q ln(q/p) + (1 - q) ln((1 - q)/(1 - p)), with 0 ln 0 = 0."""
+    require(in_unit_range(q) and in_unit_range(p), "BinaryKL(q, p)", "q and p in [0, 1]", q=q, p=p)
+    if is_exactly(p - q, 0):
+        return ZERO
+    require(sign(p) > 0 and sign(1 - p) > 0, "a finite BinaryKL(q, p)", "0 < p < 1 or p = q", q=q, p=p)
+    # The two terms agree to first order in p - q.
+    with working(ctx.prec + min(max(0, -magnitude(p - q)), 1 << 16) + 8):
+        terms = (a * log(a / b) for a, b in ((q, p), (1 - q, 1 - p)) if not is_exactly(a, 0))
+        return sum(terms, ZERO)
+
+
+def kl_inverse(q: Value, c: Value) -> Value:
+    """The largest p with binary_kl(q, p) <= c."""
+    require(in_unit_range(q), "KLInverse(q, c)", "q in [0, 1]", q=q)
+    require(sign(c) >= 0, "KLInverse(q, c)", "c >= 0", c=c)
+    if is_exactly(q, 1):
+        return ONE
+    if is_exactly(c, 0):
+        return q
+    if is_exactly(q, 0):
+        return -ball(-c).expm1()
+    if c > 2 * ctx.prec:
+        # 1 - p is at most exp(-c), which this precision cannot tell from 0.
+        return 1 - arb(0).union(arb((1, -2 * ctx.prec)))
+    if magnitude(c) < 2 * magnitude(q) - (1 << 17):
+        return q + arb(0).union(ball(2 * q * c).sqrt() + 2 * c)
+    # With w = logit p - logit q, the divergence is ln(1 - q + q e^w) - q w: convex, and increasing for w > 0.
+    spread = ball(2 * c / (q * (1 - q))).sqrt()
+    start = (spread + spread * spread / 2).log1p().mid()
+    unit = start if start < 1 else arb(1)
+    lost_bits = min(max(0, -magnitude(unit)) + max(0, -magnitude(1 - q)), 1 << 17) + 16
+    if start > 1:
+        lost_bits += abs(magnitude(q)).bit_length()
+
+    def read(scaled: arb) -> Reading:
+        with working(ctx.prec + lost_bits + size_bits(scaled)):
+            w, mass, rest = scaled * unit, ball(q), ball(1 - q)
+            shrink = (-w).exp()
+            p = mass / (mass + rest * shrink)
+            if p.mid() < 0.5 or w.mid() < 1:
+                divergence = (mass * w.expm1()).log1p() - mass * w
+            else:
+                divergence = rest * w + (mass + rest * shrink).log()
+            return Reading(divergence - c, (p - mass) * unit, p * (1 - p) * unit * unit)
+
+    root = increasing_root(read, start / unit)
+    with working(ctx.prec + 8):
+        ends = (q / (q + (1 - q) * (-end * unit).exp()) for end in (root.lower(), root.upper()))
+        return next(ends).union(next(ends))

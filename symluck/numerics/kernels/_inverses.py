@@ -1,0 +1,148 @@
+"""The inverse binomial tail and the Campi-Garatti root, solved in the logit so that either end keeps its digits."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from flint import arb, ctx, fmpq
+
+from symluck.numerics.arithmetic import (
+    ONE,
+    ZERO,
+    NotExact,
+    Value,
+    ball,
+    is_exactly,
+    log,
+    magnitude,
+    midpoint,
+    require,
+    sign,
+    size_bits,
+    working,
+)
+from symluck.numerics.kernels._beta import Tail, beta_tail
+from symluck.numerics.kernels._roots import Reading, increasing_root
+
+
+def require_confidence(function: str, delta: Value) -> None:
+    """Refuse a δ outside (0, 1]."""
+    require(sign(delta) > 0 and sign(1 - delta) >= 0, function, "delta in (0, 1]", delta=delta)
+
+
+def binomial_tail_inverse(k: Value, n: Value, delta: Value) -> Value:
+    """The largest p with P(Bin(n, p) <= k) >= delta."""
+    name = "BinomialTailInverse(k, n, delta)"
+    require(sign(k) >= 0 and sign(n - k) >= 0, name, "0 <= k <= n", k=k, n=n)
+    require_confidence(name, delta)
+    if is_exactly(n - k, 0):
+        return ONE
+    if is_exactly(delta, 1):
+        return ZERO
+    with working(ctx.prec + 8):
+        if is_exactly(k, 0):
+            return -ball(log(delta) / n).expm1()
+        small = ball(delta).mid() <= 0.5
+        level = ball(log(delta if small else 1 - delta))
+    if small:
+        return _logistic(-_logit_quantile(n - k, k + 1, level))
+    return _logistic(_logit_quantile(k + 1, n - k, level))
+
+
+def campi_garatti_root(d: Value, m: Value, delta: Value) -> Value:
+    """The ε at which delta P(Bin(m, ε) > d) = m ε P(Bin(m, ε) = d)."""
+    name = "CampiGaratti(d, m, delta)"
+    require(sign(d) >= 0 and sign(m - d) >= 0, name, "0 <= d <= m", d=d, m=m)
+    require_confidence(name, delta)
+    if is_exactly(m - d, 0):
+        return ONE
+    if is_exactly(d, 0) and is_exactly(delta, 1):
+        return ZERO
+    # In the terms of the beta tail with a = d + 1 and b = m - d, the equation is I / density = m / (b delta).
+    a, b = d + 1, m - d
+    excess = a * m / (b * delta) - 1
+    flat_bits = max(0, -magnitude(excess))
+    with working(ctx.prec + flat_bits + 8):
+        level = ball(log(m / (b * delta)))
+
+    def read(logit: arb) -> Reading:
+        with working(ctx.prec + flat_bits):
+            tail, x, y = _tail_at(a, b, logit)
+        with working(ctx.prec + flat_bits + size_bits(m) + size_bits(level)):
+            hazard = (tail.log_density - tail.log_mass).exp()
+            slope = hazard - tail.drift
+            return Reading(tail.log_mass - tail.log_density - level, slope, (a + b) * x * y - hazard * slope)
+
+    with working(ctx.prec + size_bits(m)):
+        if flat_bits:
+            start = ball(excess * (a + 1) / (a + b)).log()
+        else:
+            start = -logit_estimate(b, a, -level - ball(a * b / (a + b)).log() / 2 - 1)
+    return _logistic(increasing_root(read, start, _width_bits(a, b)))
+
+
+def rational_root(root: Callable[[], Value], denominator_bits: int, solves: Callable[[fmpq], bool]) -> fmpq:
+    """The root in (0, 1) as a fraction, if it is one with so small a denominator."""
+    if denominator_bits > 4096:
+        raise NotExact
+    with working(2 * denominator_bits + 32):
+        enclosure = root()
+    if isinstance(enclosure, fmpq):
+        return enclosure
+    if not enclosure.is_finite() or magnitude(enclosure) < -denominator_bits:
+        raise NotExact
+    centre = midpoint(enclosure)
+    nearest = Fraction(int(centre.p), int(centre.q)).limit_denominator(1 << denominator_bits)
+    candidate = fmpq(nearest.numerator, nearest.denominator)
+    with working(2 * denominator_bits + 64):
+        plausible = 0 < candidate < 1 and enclosure.overlaps(arb(candidate))
+    if plausible and solves(candidate):
+        return candidate
+    raise NotExact
+
+
+def logit_estimate(a: Value, b: Value, level: arb) -> arb:
+    """Roughly the logit of the x at which ln I_x(a, b) = level, for a level up to ln(1/2)."""
+    a, b = ball(a), ball(b)
+    centre = (a / b).log()
+    with working(53):
+        # The rational approximation to the normal quantile is Abramowitz and Stegun 26.2.22.
+        t = (-2 * level.mid()).sqrt()
+        z = t - (2.30753 + 0.27061 * t) / (1 + t * (0.99229 + 0.04481 * t))
+        distance = z * (1 / a + 1 / b).sqrt()
+        if distance < 1:
+            distance -= (1 / b - 1 / a) * (z * z + 2) / 6  # Cornish-Fisher
+        else:
+            distance = (distance + distance * distance / 2).log1p()  # Bennett
+    return centre - distance.mid()
+
+
+def _logit_quantile(a: Value, b: Value, level: arb) -> arb:
+    """The logit of the x at which ln I_x(a, b) = level. ln I is concave in the logit, so Newton's method is safe."""
+
+    def read(logit: arb) -> Reading:
+        tail, _, _ = _tail_at(a, b, logit)
+        hazard = (tail.log_density - tail.log_mass).exp()
+        return Reading(tail.log_mass - level, hazard, hazard * (tail.drift - hazard))
+
+    with working(ctx.prec + size_bits(a + b)):
+        start = logit_estimate(a, b, level)
+    return increasing_root(read, start, _width_bits(a, b))
+
+
+def _width_bits(a: Value, b: Value) -> int:
+    return min(size_bits(a), size_bits(b)) // 2
+
+
+def _tail_at(a: Value, b: Value, logit: arb) -> tuple[Tail, arb, arb]:
+    with working(ctx.prec + ctx.prec // 8 + size_bits(a + b) + size_bits(logit) + 16):
+        odds = logit.exp()
+        y = 1 / (1 + odds)
+        x = odds * y
+    return beta_tail(a, b, x, y), x, y
+
+
+def _logistic(logit: arb) -> arb:
+    with working(ctx.prec + size_bits(logit)):
+        # A huge logit is known only roughly, and the ball of its exponential would then reach below zero.
+        ends = (1 / (1 + (-end).exp()) for end in (logit.lower(), logit.upper()))
+        return next(ends).union(next(ends))

@@ -1,0 +1,60 @@
+"""Certified roots: find one cheaply by Newton's method, then prove a change of sign with two enclosures."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from flint import arb, ctx
+
+from symluck.numerics.arithmetic import Undecided, magnitude, size_bits, spend, working
+
+_MAX_STEPS = 200
+_LEAST_BITS = 20
+
+
+class Reading(NamedTuple):
+    """A proven enclosure of a function at a point, with its first two derivatives, which need only be close."""
+
+    value: arb
+    slope: arb
+    bend: arb
+
+
+def increasing_root(read: Callable[[arb], Reading], start: arb, width_bits: int = 0) -> arb:
+    """A ball that holds the root of an increasing function, with radius about 2^-precision max(1, |root|).
+
+    The function bends over a distance of about 2^-width_bits, so there its values need that many bits fewer.
+    """
+    bits = ctx.prec
+    goal = max(_LEAST_BITS, bits - width_bits + 4)
+    level, point, widening = min(goal, _LEAST_BITS + 8), start.mid(), 0
+    with working(bits + 2 * width_bits + 16):
+        for _ in range(_MAX_STEPS):
+            spend(40)
+            with working(level):
+                value, slope, bend = read(point)
+            step = _halley_step(value.mid(), slope.mid(), bend.mid())
+            point = (point + step).mid()
+            size = size_bits(point)
+            step_bits = bits + 8 if step.is_zero() else -magnitude(step)
+            # Halley's method triples the correct bits, up to what the precision of this step allowed.
+            reached = min(level - 4, 3 * (step_bits - width_bits) - 2)
+            blur = (4 * value.rad() / abs(slope.mid())).mid()
+            settled = step_bits + size > bits + 2 or (level == goal and abs(step) <= blur)
+            if settled or reached >= goal - 4:
+                radius = arb((1, size - bits)).max(blur if level == goal else arb(0)).mid() * 16**widening
+                lower, upper = (point - radius).mid(), (point + radius).mid()
+                with working(goal):
+                    if read(lower).value < 0 and read(upper).value > 0:
+                        with working(bits + 2 * width_bits + 16):
+                            return lower.union(upper)
+                widening += level == goal
+            level = min(goal, max(level + 8, 3 * min(level, 3 * (step_bits + size - width_bits))))
+    raise Undecided
+
+
+def _halley_step(value: arb, slope: arb, bend: arb) -> arb:
+    newton = -value / slope
+    if not newton.is_finite():
+        raise Undecided
+    correction = newton * bend / (2 * slope)
+    return (newton / (1 + correction) if abs(correction) < 0.5 else newton).mid()

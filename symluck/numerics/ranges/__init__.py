@@ -1,0 +1,21 @@
+"""Bounds on what a function does while one variable crosses a finite or an unbounded range."""
+
+from symluck.numerics.ranges import _span as span_rules
+from symluck.numerics.ranges._envelopes import (
+    binomial_growth,
+    binomial_span,
+    binomial_sum_growth,
+    binomial_sum_span,
+    binomial_tail_inverse_growth,
+    binomial_tail_inverse_span,
+    campi_garatti_growth,
+    campi_garatti_span,
+    hypergeometric_inverse_growth,
+    hypergeometric_inverse_span,
+    kl_inverse_growth,
+    kl_inverse_span,
+    spare_marks_span,
+)
+from symluck.numerics.ranges._growth import Growth
+from symluck.numerics.ranges._interval import UNIT, Interval, Unbounded
+from symluck.numerics.ranges._span import Span, by_balls

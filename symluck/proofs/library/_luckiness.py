@@ -1,0 +1,245 @@
+"""The main theorems (3, 5, 8 and 9), and stratification (Lemma 19)."""
+
+from typing import Any
+
+from sympy import IndexedBase, Max, Rational, Sum, Symbol, ceiling, exp, log
+
+from symluck import bounds, lemmas
+from symluck._symbolic import Formula, whole
+from symluck.proofs import _quantities as q
+from symluck.proofs._derivation import Derivation
+from symluck.proofs._steps import Cases, Chain
+from symluck.proofs.library import _enumerations
+from symluck.proofs.library._ghost import DISTANCE, LEAD_OF_A, LEAD_OF_B
+from symluck.proofs.library._notation import PAPER, at, epsilon_is, i, lg
+from symluck.symbols import d, delta, epsilon, m, n, tau
+
+LEAST_LUCKY = (
+    "ω fails with a chance of at most δ/4. Otherwise fix the 2m examples and take the least lucky bad reordering: its "
+    "lucky set holds the hypothesis of every other bad one"
+)
+_IN_THE_GHOST = "and a random swap leaves each of its errors in the ghost half with a chance of at most 1/2"
+_HIDDEN = Cases(
+    "For every 0-1 pattern on 2m points, at most one swap in 2ᵏ leaves all its k errors in the ghost half",
+    {"m": range(1, 5)},
+    test=_enumerations.swaps_rarely_hide_errors,
+)
+
+
+def theorem_3() -> Derivation:
+    hidden = at(lemmas.swap_count, t=epsilon)
+    return Derivation(
+        q.Fail_3(m, d, epsilon) <= delta,
+        [
+            Chain(q.Fail_3(m, d, epsilon))
+            .argued(
+                "<=", q.Bad_H(m, epsilon), "take Υ to be certain. For a learner, Lemma 22 takes the place of Lemma 20"
+            )
+            .cited("<=", 2 * q.Ghost_H(m, m, epsilon), "lemma-20", g=m)
+            .argued(
+                "<=",
+                2 * exp(d) * 2 ** -ceiling(epsilon * m / 2),
+                f"fix the 2m examples. There are at most eᵈ loss patterns; take one, {_IN_THE_GHOST}",
+            )
+            .symbolic("<=", 2 * exp(d) * hidden, "lemmas.swap_count")
+            .symbolic("=", 2 * exp(d) * (delta / (2 * exp(d))) ** (2 * log(2)), "ε is bounds.covering")
+            .symbolic("<=", delta, "as 2 ln 2 ≥ 1"),
+            _HIDDEN,
+        ],
+        hypotheses=[whole(m), delta <= 1, epsilon_is(bounds.covering), epsilon <= 1],
+        assumptions="a 0-1 loss, with at most eᵈ loss patterns on any 2m points",
+        uses=["lemma-22"],
+        example={"d": 0, "delta": 1, "m": 4},
+        id="theorem-3",
+        title="The covering-number bound",
+        source=PAPER,
+        verdict="holds",
+        note="The proof would allow 2/ln 2 in place of the constant 4.",
+    )
+
+
+def _spend_delta(chain: Chain, patterns: str, name: str) -> Chain:
+    """The end that Theorems 5 and 8 share: half of δ goes on ω and half on the union over the lucky patterns."""
+    return (
+        chain.argued(
+            "<=", 2 * (delta / 4 + 2**d * 2 ** -ceiling(epsilon * m / 2)), f"{patterns}. Take one, {_IN_THE_GHOST}"
+        )
+        .symbolic("<=", 2 * (delta / 4 + 2**d * at(lemmas.swap_count, t=epsilon)), "lemmas.swap_count")
+        .symbolic("=", delta, f"ε is bounds.{name}")
+    )
+
+
+def theorem_5() -> Derivation:
+    start = (
+        Chain(q.Fail_5(m, d, delta, epsilon))
+        .argued(
+            "=", q.Bad_H(m, epsilon), "take as the class those hypotheses for which the training sample gives ω ≤ 2ᵈ"
+        )
+        .cited("<=", 2 * q.Ghost_H(m, m, epsilon), "lemma-20", g=m)
+    )
+    patterns = (
+        "ω fails with a chance of at most δ/4. Otherwise fix the 2m examples. As the luckiness ignores their order, "
+        "all reorderings rank the hypotheses alike, so the bad ones lie in one lucky set of at most 2ᵈ patterns"
+    )
+    return Derivation(
+        q.Fail_5(m, d, delta, epsilon) <= delta,
+        [
+            Cases(
+                "Call a memorised set lucky if it is a prefix of the sample. Then ω = 2m is never exceeded",
+                {"m": range(1, 4)},
+                test=_enumerations.prefix_luckiness_is_small,
+            ),
+            "The same holds for every m, as a sample of 2m examples has only 2m prefixes.",
+            Cases(
+                "Counterexample: on equally likely points, the memoriser's least risk is above the promise at δ = 0.05",
+                {"m": [100], "points": [1000]},
+                test=_enumerations.the_memoriser_breaks_theorem_5,
+            ),
+            _spend_delta(start, patterns, "luckiness"),
+        ],
+        hypotheses=[whole(m), delta <= 1, epsilon_is(bounds.luckiness), epsilon <= 1],
+        assumptions=[
+            "a 0-1 loss",
+            "an ω-small luckiness that ignores the order of the sample",
+            "d is fixed beforehand",
+        ],
+        id="theorem-5",
+        title="The classical luckiness bound",
+        source=PAPER,
+        verdict="corrected",
+        note="As printed in the 2002 text the luckiness may depend on the order of the sample. Then the bound is "
+        "false.",
+    )
+
+
+def theorem_8() -> Derivation:
+    start = (
+        Chain(q.Fail_8(m, d, delta, epsilon))
+        .argued("=", q.Bad_A(m, epsilon), "take Υ to be that ω ≤ 2ᵈ")
+        .cited("<=", 2 * q.Ghost_A(m, m, epsilon), "lemma-22", g=m)
+    )
+    return Derivation(
+        q.Fail_8(m, d, delta, epsilon) <= delta,
+        [
+            _spend_delta(start, f"{LEAST_LUCKY}, and has at most 2ᵈ patterns", "algorithmic_luckiness"),
+            _HIDDEN,
+            Cases(
+                2 ** -(2 + log(1 / delta)) > delta / 4,
+                {delta: [Rational(1, 20)]},
+                "with ln(1/δ) for log₂(1/δ), as in the last step of the printed proof, the union would overspend",
+            ),
+        ],
+        hypotheses=[whole(m), delta <= 1, epsilon_is(bounds.algorithmic_luckiness), epsilon <= 1],
+        assumptions=["a 0-1 loss", "an ω-small algorithmic luckiness", "d is fixed beforehand"],
+        uses=["theorem-24"],
+        id="theorem-8",
+        title="Algorithmic luckiness, no training error",
+        source=PAPER,
+        verdict="repaired",
+        note="The 2002 proof picks a place in the ranking of the permutations that need not exist. The least lucky bad "
+        "permutation always does.",
+    )
+
+
+def theorem_9() -> Derivation:
+    lead = epsilon / 2 - 2 * tau
+    return Derivation(
+        q.Fail_9(m, d, delta, tau, epsilon) <= delta,
+        [
+            Chain(
+                LEAD_OF_B,
+                "A centre b of the cover keeps most of the lead of a pattern a.",
+                [epsilon / 2 < LEAD_OF_A, tau >= DISTANCE],
+            )
+            .cited(">=", LEAD_OF_A - 2 * DISTANCE, "lemma-25")
+            .symbolic(">", lead),
+            Chain(q.Fail_9(m, d, delta, tau, epsilon))
+            .argued("=", q.Gap_A(m, epsilon), "take Υ to be that ω ≤ 2ᵈ")
+            .cited("<=", 2 * q.GhostGap_A(m, m, epsilon), "lemma-23", g=m)
+            .argued(
+                "<=", 2 * (delta / 4 + 2**d * q.Swap(m, lead)), f"{LEAST_LUCKY}, and has a cover of at most 2ᵈ centres"
+            )
+            .argued(
+                "<=",
+                2 * (delta / 4 + 2**d * q.Tail(m, lead / 2)),
+                "under a random swap the m differences are independent, with mean 0, in [-1, 1]; rescale them to [0, "
+                "1]",
+            )
+            .cited(
+                "<=", 2 * (delta / 4 + 2**d * at(lemmas.swap_tail, t=lead)), "hoeffding", "lemmas.swap_tail", t=lead / 2
+            )
+            .symbolic(
+                "=",
+                2 * (delta / 4 + 2**d * exp(-d - lg(4 / delta))),
+                "ε is the deviation in bounds.algorithmic_luckiness_agnostic",
+            )
+            .symbolic("<=", 2 * (delta / 4 + 2**d * 2 ** (-d - lg(4 / delta))), "as e ≥ 2")
+            .symbolic("=", delta),
+        ],
+        hypotheses=[whole(m), delta <= 1, epsilon_is(bounds.algorithmic_luckiness_agnostic)],
+        assumptions=[
+            "a loss in [0, 1]",
+            "an algorithmic luckiness that is ω-small at scale τ",
+            "d is fixed beforehand",
+        ],
+        uses=["theorem-24"],
+        example={"A": 1, "B": 1, "a": 0, "b": 0, "d": 0, "delta": 1, "m": 5, "tau": 0},
+        id="theorem-9",
+        title="Algorithmic luckiness, any training error",
+        source=PAPER,
+        verdict="repaired",
+        note="The gap and its repair are those of Theorem 8.",
+    )
+
+
+def _strata(name: str, weight: Formula, limit: Formula, scale: Formula = 1, **options: bool) -> list[Chain]:
+    """That the weights of the strata with a bound under 1 sum to at most 1, and that Luckiness uses them."""
+    theorem: Any = getattr(bounds, name)
+    useful = [whole(m, d), at(theorem, delta=delta * weight, rhat=0, tau=0) < 1]
+    c = Symbol("c", positive=True)
+    bits = Max(0, ceiling(lg(c / (delta * weight / 4))))
+    arguments = ", ".join(f"{option}=True" for option in options)
+    return [
+        Chain(d, f"The strata of bounds.{name} with a bound under 1, and their weights.", useful)
+        .symbolic("<=", scale * (d + lg(4 / (delta * weight))) - 1)
+        .symbolic("<", limit, "as the bound is under 1"),
+        Chain(d, given=useful).symbolic("<=", ceiling(limit) - 1, "as d is whole"),
+        Chain(Sum(weight, (i, 0, ceiling(limit) - 1)), given=whole(m)).symbolic("<=", 1),
+        Chain(at(theorem, d=bits, delta=delta * weight, tau=0), given=whole(m)).symbolic(
+            "=", bounds.Luckiness(c / delta).bound(**options).expr, f"Luckiness(c/δ).bound({arguments})"
+        ),
+    ]
+
+
+def lemma_19() -> Derivation:
+    w, half = IndexedBase("w", positive=True)[i], m / 2 - 1
+    return Derivation(
+        q.Fail_any(n, delta) <= delta,
+        [
+            Chain(q.Fail_any(n, delta))
+            .argued("<=", Sum(delta * w, (i, 1, n)), "the chance of a union is at most the sum of the chances")
+            .symbolic("=", delta * Sum(w, (i, 1, n)))
+            .symbolic("<=", delta, "the weights sum to at most 1"),
+            Chain(
+                at(bounds.algorithmic_luckiness, delta=2 * delta / m), "So a stratum's bound has δ times its weight."
+            ).symbolic(
+                "=", lemmas.stratify(bounds.algorithmic_luckiness, 2 / m).expr, "stratify(algorithmic_luckiness, 2/m)"
+            ),
+            *_strata("algorithmic_luckiness", 2 / m, half),
+            *_strata("algorithmic_luckiness_agnostic", 2 / m, half, 4, agnostic=True),
+            *_strata("algorithmic_luckiness_sharp", 1 / m, m, sharp=True),
+            *_strata(
+                "algorithmic_luckiness_agnostic_sharp",
+                1 / (2 * m),
+                2 * m,
+                log(4) * (m + 1) / m,
+                agnostic=True,
+                sharp=True,
+            ),
+        ],
+        hypotheses=[whole(n), delta <= 1, Sum(w, (i, 1, n)) <= 1],
+        id="lemma-19",
+        title="Multiple testing, and stratification",
+        source=PAPER,
+        verdict="holds",
+    )

@@ -1,0 +1,99 @@
+"""Theorems 8 and 9 with smaller constants."""
+
+from sympy import Eq, Product, Rational, ceiling, exp, sqrt
+
+from symluck import bounds
+from symluck._symbolic import whole
+from symluck.functions import BinomialCDF
+from symluck.proofs._derivation import Derivation
+from symluck.proofs._quantities import Below, Draw, Errors, Excess, Fail_8, Fail_9
+from symluck.proofs._steps import Cases, Chain
+from symluck.proofs.library import _enumerations
+from symluck.proofs.library._luckiness import LEAST_LUCKY
+from symluck.proofs.library._notation import epsilon_is, i, lg
+from symluck.symbols import d, delta, epsilon, k, m, tau
+
+_STRATIFIED = "lemma-19 derives the stratified form, which Luckiness.bound(sharp=True) returns."
+
+
+def algorithmic_luckiness_sharp() -> Derivation:
+    hidden, ghost = Product((m - i) / (2 * m - i), (i, 0, k - 1)), Errors(m, d, delta, k)
+    return Derivation(
+        Fail_8(m, d, delta, epsilon) <= delta,
+        [
+            Chain(epsilon).symbolic("=", k / m, "ε is bounds.algorithmic_luckiness_sharp"),
+            Chain(hidden, "The chance that a random reordering puts k given errors all in the ghost half.")
+            .symbolic("<=", Product(Rational(1, 2), (i, 0, k - 1)), "factor by factor")
+            .symbolic("=", 2**-k),
+            Cases(
+                "The product is that share of the reorderings, for each k",
+                {"m": range(1, 6)},
+                test=_enumerations.reorderings_hide_errors,
+            ),
+            Chain(
+                1 - BinomialCDF(k - 1, m, k / m), "A risk above k/m usually shows as k ghost errors, not just k/2."
+            ).cited(">=", Rational(1, 2), "binomial-median", n=m, p=k / m),
+            Chain(Fail_8(m, d, delta, epsilon))
+            .argued(
+                "<=",
+                ghost / (1 - BinomialCDF(k - 1, m, k / m)),
+                "a bad training sample fixes the hypothesis. Its ghost errors are binomial, with a rate above k/m",
+            )
+            .symbolic("<=", 2 * ghost, "by the median")
+            .argued("<=", 2 * (delta / 4 + 2**d * hidden), f"{LEAST_LUCKY}, and has at most 2ᵈ patterns")
+            .symbolic("<=", 2 * (delta / 4 + 2 ** (d - k)), "by the product")
+            .symbolic("<=", delta, "by the choice of k"),
+        ],
+        hypotheses=[
+            whole(m),
+            delta <= 1,
+            epsilon_is(bounds.algorithmic_luckiness_sharp),
+            Eq(k, ceiling(d + lg(4 / delta))),
+            k <= m,
+        ],
+        assumptions=["a 0-1 loss", "an ω-small algorithmic luckiness", "d is fixed beforehand"],
+        example={"d": "1/2", "delta": 1, "m": 4},
+        id="algorithmic-luckiness-sharp",
+        title="Theorem 8, halved",
+        verdict="holds",
+        note=_STRATIFIED,
+    )
+
+
+def algorithmic_luckiness_agnostic_sharp() -> Derivation:
+    short, variance = 1 / (2 * sqrt(m)), 1 / (4 * m)
+    lead, ghost = epsilon - short - 2 * tau, Excess(m, d, delta, tau, epsilon - short)
+    return Derivation(
+        Fail_9(m, d, delta, tau, epsilon) <= delta,
+        [
+            Chain(
+                1 - Below(variance, short), "The ghost risk is usually within one standard deviation below the risk."
+            ).cited(">=", Rational(1, 2), "cantelli", v=variance, t=short),
+            Chain(Fail_9(m, d, delta, tau, epsilon))
+            .argued(
+                "<=",
+                ghost / (1 - Below(variance, short)),
+                "a bad training sample fixes the hypothesis. Its ghost risk has a variance of at most 1/(4m)",
+            )
+            .symbolic("<=", 2 * ghost, "by the chain above")
+            .argued(
+                "<=",
+                2 * (delta / 4 + 2**d * Draw(m, 2 * m, lead / 2)),
+                f"{LEAST_LUCKY}, and has a cover of at most 2ᵈ centres. A centre loses at most 2τ of the lead (Lemma "
+                "25), and its ghost mean is above its overall mean by half its lead",
+            )
+            .cited("<=", 2 * (delta / 4 + 2**d * exp(-(m**2) * lead**2 / (m + 1))), "serfling", n=2 * m, t=lead / 2)
+            .symbolic("=", delta, "ε is the deviation in bounds.algorithmic_luckiness_agnostic_sharp"),
+        ],
+        hypotheses=[whole(m), delta <= 1, epsilon_is(bounds.algorithmic_luckiness_agnostic_sharp)],
+        assumptions=[
+            "a loss in [0, 1]",
+            "an algorithmic luckiness that is ω-small at scale τ",
+            "d is fixed beforehand",
+        ],
+        uses=["lemma-25"],
+        id="algorithmic-luckiness-agnostic-sharp",
+        title="Theorem 9, with about a third of the deviation",
+        verdict="holds",
+        note=_STRATIFIED,
+    )
