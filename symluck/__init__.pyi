@@ -14,7 +14,9 @@ from .errors import (
     MissingExtra as MissingExtra,
     NoSolution as NoSolution,
     PrecisionError as PrecisionError,
+    SuspectWarning as SuspectWarning,
     SymluckError as SymluckError,
+    SymluckWarning as SymluckWarning,
     UnprovenWarning as UnprovenWarning,
 )
 from .functions import (

@@ -13,7 +13,8 @@ MODULES = {
     "symluck": """
         BinaryKL BinomialCDF BinomialSum BinomialTailInverse Bound Certificate DomainError Enclosure
         HypergeometricCDF HypergeometricTailInverse KLInverse Luckiness MissingExtra NoSolution PrecisionError
-        SymluckError Table UnprovenWarning best_ghost_size bounds catalogue certify compare data enclose evaluate
+        SuspectWarning SymluckError SymluckWarning Table UnprovenWarning
+        best_ghost_size bounds catalogue certify compare data enclose evaluate
         experiments lemmas plot proofs results stratify sweep symbols
     """,
     "symluck.symbols": """

@@ -2,6 +2,7 @@
 
 from symluck._moved import publish as _publish
 from symluck.engine._bound import Bound
+from symluck.engine._conditions import confidence_note
 from symluck.engine._display import conditions_text, inequality_latex
 from symluck.engine._inputs import enclose, evaluate, read_values
 

@@ -12,7 +12,7 @@ from symluck._symbolic import Range, divisibility, is_whole
 from symluck._symbolic.printing import condition_text, formula_text
 from symluck._text import printable
 from symluck.errors import DomainError
-from symluck.numerics.arithmetic import format_number, show
+from symluck.numerics.arithmetic import format_number, read_rational, show
 from symluck.numerics.evaluator import Evaluation, Node, compile_expression
 
 
@@ -60,6 +60,15 @@ class Check:
             wanted = "a whole number" if whole[1] == 1 else f"a multiple of {formula_text(whole[1])}"
             return DomainError(f"{formula_text(whole[0])} must be {wanted}, got {got}.")
         return DomainError(f"the condition {condition_text(self.relation)} must hold, got {got}.")
+
+
+def confidence_note(delta: object) -> str:
+    """A note if delta is above a half, which is valid but nearly always a confidence typed by mistake; else nothing."""
+    value = read_rational(delta, "delta")
+    if not fmpq(1, 2) < value < 1:
+        return ""
+    advice = f"for {format_number(100 * value)}% confidence use delta={format_number(1 - value)}"
+    return f"delta is the probability that the bound fails: {advice}"
 
 
 def _advice(name: str, value: object) -> str:
