@@ -4,8 +4,10 @@ from symluck._moved import publish as _publish
 from symluck.functions._base import SpecialFunction
 from symluck.functions._binomial import BinomialCDF, BinomialSum
 from symluck.functions._divergence import BinaryKL, KLInverse
+from symluck.functions._facts import Estimate, Facts, Regime, filled
 from symluck.functions._hypergeometric import HypergeometricCDF, HypergeometricTailInverse
 from symluck.functions._inverses import BinomialTailInverse, CampiGaratti
+from symluck.functions._table import facts_of
 
 __all__ = [
     "BinaryKL",

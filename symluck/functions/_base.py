@@ -12,6 +12,7 @@ from sympy.core.function import ArgumentIndexError
 from symluck._symbolic import exact_rational, substitute
 from symluck._text import printable
 from symluck.errors import DomainError
+from symluck.functions._facts import Declaration
 from symluck.numerics.arithmetic import exclusive, read_computed, read_rational, working
 from symluck.numerics.evaluator import Evaluation, Node, Operation, compile_expression, symbol_name
 
@@ -88,6 +89,11 @@ class SpecialFunction(sympy.Function):
         if precisions and result.is_number and options.get("evaluate", True):
             return _float_value(result, max(precisions)) if result.is_finite is not False else result
         return result
+
+    @staticmethod
+    def _declare(*args: Any) -> Declaration:
+        """The function's facts, in terms of its arguments."""
+        return Declaration()
 
     def _operands(self) -> tuple[sympy.Expr, ...]:
         """The arguments of the operation."""

@@ -8,6 +8,8 @@ from sympy.core.function import ArgumentIndexError
 
 from symluck._symbolic import substitute
 from symluck.functions._base import SpecialFunction
+from symluck.functions._divergence import BinaryKL
+from symluck.functions._facts import FALLS, NONNEGATIVE, PROBABILITY, RISES, Declaration, Estimate, Regime, Trend
 from symluck.numerics.arithmetic import Basis, Form, exact_forms
 from symluck.numerics.evaluator import Operation, on_rationals
 from symluck.numerics.kernels import (
@@ -35,6 +37,24 @@ def summation_index() -> sympy.Dummy:
     return sympy.Dummy("i", integer=True, nonnegative=True)
 
 
+def power_estimates(n: Any, d: Any) -> tuple[Estimate, Estimate]:
+    """(e n/d)^d above Φ(n, d), and (n/d)^d below C(n, d), which is at most Φ(n, d)."""
+
+    def power(side: int, base: Any, reason: str) -> Estimate:
+        return Estimate(side, base**d, reason, (sympy.Le(1, d), d <= n), (1, 1), logarithm=d * sympy.log(base))
+
+    # The upper one holds for every d > 0, and tends to 1 with d.
+    above = power(1, sympy.E * n / d, "Sauer's bound")._replace(in_the_limit=(sympy.Le(0, d), d <= n))
+    return above, power(-1, n / d, "each factor of a binomial coefficient is at least the first")
+
+
+def lower_tail_estimate(k: Any, n: Any, p: Any, moves: tuple[int, ...]) -> Estimate:
+    """Chernoff's bound on at most k successes in n draws. It holds without replacement too (Hoeffding 1963)."""
+    exponent = -((n * p - k) ** 2) / (2 * n * p)
+    conditions = (sympy.Le(0, k), k <= n * p, sympy.Le(0, n))
+    return Estimate(1, sympy.exp(exponent), "Chernoff's bound", conditions, moves, logarithm=exponent)
+
+
 class BinomialSum(SpecialFunction):
     """Φ(n, d), the sum of C(n, i) over i <= d. Between whole numbers it is 2^n I_(1/2)(n - d, d + 1).
 
@@ -51,6 +71,24 @@ class BinomialSum(SpecialFunction):
     _operation = Operation(binomial_sum, _exact_sum, binomial_sum_span, binomial_sum_growth)
     _argument_names = ("n", "d")
     _latex_name = r"\Phi"
+
+    @staticmethod
+    def _declare(*args: Any) -> Declaration:
+        n, d = args
+        top, log_term = n**d / sympy.factorial(d), sympy.log(sympy.binomial(n, d))
+        return Declaration(
+            domain=(n >= 0,),
+            range=(*NONNEGATIVE, Estimate(-1, sympy.S.One, "the sum's first term is 1", (d >= 0,))),
+            whole_with=(n, d),
+            trends=((Trend(1, (d >= 0,)),), RISES),
+            relaxations=power_estimates(n, d),
+            regimes=(
+                Regime(top * (1 + d * (3 - d) / (2 * n)), n ** (d - 2), large=(n,), fixed=(d,)),
+                Regime(2**n, positive=(d - n,)),
+                Regime(log_term, d / (n - 2 * d), large=(d, n - 2 * d), of_logarithm=True),
+                Regime(n * sympy.log(2), sympy.S.One, large=(n,), positive=(2 * d + 1 - n,), of_logarithm=True),
+            ),
+        )
 
     @classmethod
     def eval(cls, n: sympy.Expr, d: sympy.Expr) -> sympy.Expr | None:
@@ -95,6 +133,20 @@ class BinomialCDF(SpecialFunction):
     )
     _argument_names = ("k", "n", "p")
     _latex_name = r"\operatorname{Bin}"
+
+    @staticmethod
+    def _declare(*args: Any) -> Declaration:
+        k, n, p = args
+        by_divergence = sympy.exp(-n * BinaryKL(k / n, p))
+        return Declaration(
+            domain=(n >= 0, p >= 0, p <= 1),
+            range=PROBABILITY,
+            trends=(RISES, FALLS, FALLS),
+            relaxations=(
+                lower_tail_estimate(k, n, p, (1, -1, -1)),
+                Estimate(1, by_divergence, "Chernoff's bound", (k >= 0, k <= n * p, n > 0, p > 0, p < 1)),
+            ),
+        )
 
     @classmethod
     def eval(cls, k: sympy.Expr, n: sympy.Expr, p: sympy.Expr) -> sympy.Expr | None:

@@ -7,6 +7,7 @@ from flint import fmpq
 from sympy.core.function import ArgumentIndexError
 
 from symluck.functions._base import ImplicitFunction, SpecialFunction
+from symluck.functions._facts import NONNEGATIVE, PROBABILITY, RISES, Declaration, Estimate, Inverse, Regime, Trend
 from symluck.numerics.arithmetic import ONE, Basis, Form, exact_forms
 from symluck.numerics.evaluator import Operation
 from symluck.numerics.kernels import binary_kl, kl_inverse, rational_root
@@ -51,6 +52,22 @@ class BinaryKL(SpecialFunction):
     _argument_names = ("q", "p")
     _latex_name = r"\operatorname{kl}"
 
+    @staticmethod
+    def _declare(*args: Any) -> Declaration:
+        q, p = args
+        poisson = p - q - q * sympy.log(p / q)
+        return Declaration(
+            domain=(q >= 0, q <= 1, p > 0, p < 1),
+            range=NONNEGATIVE,
+            trends=((Trend(1, (q >= p,)), Trend(-1, (q <= p,))), (Trend(1, (p >= q,)), Trend(-1, (p <= q,)))),
+            relaxations=(
+                Estimate(1, (p - q) ** 2 / (p * (1 - p)), "the divergence is at most the χ² distance"),
+                Estimate(-1, 2 * (p - q) ** 2, "Pinsker's inequality"),
+                Estimate(-1, poisson, "the Poisson divergence is smaller", (q > 0,), best_if=(4 * q <= 1, 4 * p <= 1)),
+            ),
+            regimes=(Regime(q * sympy.log(q / p) + (1 - q) * sympy.log((1 - q) / (1 - p))),),
+        )
+
     @classmethod
     def eval(cls, q: sympy.Expr, p: sympy.Expr) -> sympy.Expr | None:
         if q.is_number and p.is_number and not (0 <= q <= 1 and 0 <= p <= 1):
@@ -92,6 +109,26 @@ class KLInverse(ImplicitFunction):
     _operation = Operation(kl_inverse, _exact_kl_inverse, kl_inverse_span, kl_inverse_growth, probability=True)
     _argument_names = ("q", "c")
     _latex_name = r"\operatorname{klInv}"
+
+    @staticmethod
+    def _declare(*args: Any) -> Declaration:
+        q, c = args
+        variance = q * (1 - q)
+        normal = q + sympy.sqrt(2 * variance) * sympy.sqrt(c) + 2 * (1 - 2 * q) * c / 3
+        return Declaration(
+            domain=(q >= 0, q <= 1, c >= 0),
+            range=PROBABILITY,
+            trends=(RISES, RISES),
+            relaxations=(
+                Estimate(1, q + sympy.sqrt(2 * q * c) + c, "the Poisson bound on the kl inverse", moves=(1, 1)),
+                Estimate(-1, q, "the kl inverse is at least its first argument", moves=(1, 1)),
+            ),
+            inverse=lambda y: Inverse(c <= BinaryKL(q, y), (q < y, y < 1)),
+            regimes=(
+                Regime(normal, c * sympy.sqrt(c / variance), small=(c / variance,)),
+                Regime(c, q * sympy.log(c / q) + c**2, small=(c, q / c)),
+            ),
+        )
 
     @classmethod
     def eval(cls, q: sympy.Expr, c: sympy.Expr) -> sympy.Expr | None:

@@ -4,8 +4,11 @@ from typing import Any
 
 import sympy
 
+from symluck._symbolic import is_whole
 from symluck.functions._base import CountingFunction
-from symluck.functions._binomial import summation_index
+from symluck.functions._binomial import lower_tail_estimate, summation_index
+from symluck.functions._facts import FALLS, NONNEGATIVE, PROBABILITY, RISES, Declaration, Estimate, Inverse
+from symluck.functions._inverses import tail_inverse_estimate
 from symluck.numerics.evaluator import Operation, on_rationals
 from symluck.numerics.kernels import (
     exact_hypergeometric_cdf,
@@ -33,6 +36,17 @@ class HypergeometricCDF(CountingFunction):
     )
     _argument_names = ("k", "n", "K", "N")
     _latex_name = r"\operatorname{Hyp}"
+
+    @staticmethod
+    def _declare(*args: Any) -> Declaration:
+        k, n, K, N = args
+        return Declaration(
+            domain=(n >= 0, n <= N, K >= 0, K <= N),
+            counts=args,
+            range=PROBABILITY,
+            trends=(RISES, FALLS, FALLS, RISES),
+            relaxations=(lower_tail_estimate(k, n, K / N, (1, -1, -1, 1)),),
+        )
 
     @classmethod
     def eval(cls, k: sympy.Expr, n: sympy.Expr, K: sympy.Expr, N: sympy.Expr) -> sympy.Expr | None:
@@ -62,6 +76,21 @@ class HypergeometricTailInverse(CountingFunction):
     )
     _argument_names = ("k", "n", "delta", "N")
     _latex_name = r"\operatorname{HypInv}"
+
+    @staticmethod
+    def _declare(*args: Any) -> Declaration:
+        k, n, delta, N = args
+        # Chernoff's bound for drawing with replacement holds without it too (Hoeffding 1963, Theorem 4).
+        share = tail_inverse_estimate(k, n, delta)
+        return Declaration(
+            domain=(k >= 0, k < n, n <= N, delta > 0, delta <= 1),
+            counts=(k, n, N),
+            range=(*NONNEGATIVE, Estimate(1, N, "no more items can be marked than there are")),
+            whole_with=(),
+            trends=(RISES, FALLS, FALLS, RISES),
+            relaxations=(share._replace(value=N * share.value + 1, moves=(*share.moves, 1)),),
+            inverse=lambda y: Inverse(HypergeometricCDF(k, n, y, N) <= delta, (is_whole(y), y >= 0, y <= N)),
+        )
 
     @classmethod
     def eval(cls, k: sympy.Expr, n: sympy.Expr, delta: sympy.Expr, N: sympy.Expr) -> sympy.Expr | None:

@@ -1,10 +1,14 @@
 """The inverse binomial tail, and the root that Campi and Garatti's bound is."""
 
+from typing import Any
+
 import sympy
 from flint import fmpq
 
 from symluck.functions._base import ImplicitFunction
 from symluck.functions._binomial import BinomialCDF
+from symluck.functions._divergence import KLInverse
+from symluck.functions._facts import FALLS, PROBABILITY, RISES, Declaration, Estimate, Inverse, Regime
 from symluck.numerics.arithmetic import HALF, ONE, NotExact
 from symluck.numerics.evaluator import Operation, on_rationals
 from symluck.numerics.kernels import (
@@ -45,6 +49,13 @@ def _exact_campi_garatti(d: fmpq, m: fmpq, delta: fmpq) -> fmpq:
     return rational_root(lambda: campi_garatti_root(d, m, delta), delta.q.bit_length() + 32, solves)
 
 
+def tail_inverse_estimate(k: Any, n: Any, delta: Any) -> Estimate:
+    """BinInv(k, n, δ) <= klInv(k/n, ln(1/δ)/n) <= (k + sqrt(2 k ln(1/δ)) + ln(1/δ)) / n."""
+    nats = sympy.log(1 / delta)
+    value = (k + sympy.sqrt(2 * k * nats) + nats) / n
+    return Estimate(1, value, "Chernoff's bound, in its Poisson form", (sympy.Lt(0, n),), (1, -1, -1))
+
+
 class BinomialTailInverse(ImplicitFunction):
     """The largest p with BinomialCDF(k, n, p) >= delta: the upper confidence limit for k successes in n trials.
 
@@ -67,6 +78,23 @@ class BinomialTailInverse(ImplicitFunction):
     )
     _argument_names = ("k", "n", "delta")
     _latex_name = r"\operatorname{BinInv}"
+
+    @staticmethod
+    def _declare(*args: Any) -> Declaration:
+        k, n, delta = args
+        nats = -sympy.log(delta)
+        error = (k + 1) * sympy.log(nats / (k + 1)) / n + (nats / n) ** 2
+        return Declaration(
+            domain=(k >= 0, k <= n, delta > 0, delta <= 1),
+            range=PROBABILITY,
+            trends=(RISES, FALLS, FALLS),
+            relaxations=(
+                tail_inverse_estimate(k, n, delta),
+                Estimate(1, KLInverse(k / n, sympy.log(1 / delta) / n), "Chernoff's bound", (n > 0,)),
+            ),
+            inverse=lambda y: Inverse(BinomialCDF(k, n, y) <= delta, (k < n, y >= 0, y <= 1)),
+            regimes=(Regime(nats / n, error, small=(delta, k / nats, nats / n)),),
+        )
 
     @classmethod
     def eval(cls, k: sympy.Expr, n: sympy.Expr, delta: sympy.Expr) -> sympy.Expr | None:
@@ -94,6 +122,17 @@ class CampiGaratti(ImplicitFunction):
     )
     _argument_names = ("d", "m", "delta")
     _latex_name = r"\varepsilon_{\mathrm{CG}}"
+
+    @staticmethod
+    def _declare(*args: Any) -> Declaration:
+        d, m, delta = args
+        return Declaration(
+            domain=(d >= 0, d <= m, delta > 0, delta <= 1),
+            range=PROBABILITY,
+            trends=(RISES, FALLS, FALLS),
+            # It is at most BinInv(d, m, δ/(m + 1)).
+            relaxations=(tail_inverse_estimate(d, m, delta / (m + 1)),),
+        )
 
     @classmethod
     def eval(cls, d: sympy.Expr, m: sympy.Expr, delta: sympy.Expr) -> sympy.Expr | None:

@@ -1,0 +1,140 @@
+"""The kinds of fact that a function declares, and the same facts at the arguments of one call."""
+
+from collections.abc import Callable, Mapping
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+import sympy
+
+from symluck._symbolic import is_whole, substitute
+
+Conditions = tuple[Any, ...]
+
+
+class Trend(NamedTuple):
+    """The function never falls (1), or never rises (-1), in one argument along a stretch where the conditions hold."""
+
+    direction: int
+    conditions: Conditions = ()
+
+
+RISES, FALLS = (Trend(1),), (Trend(-1),)
+
+
+class Estimate(NamedTuple):
+    """A formula that is never below (side 1) or never above (side -1) the function, where the conditions hold.
+
+    An upper estimate stays one if each argument is moved in the direction that `moves` gives it (0: not at all), and
+    each logarithm in it is raised; a lower one, if they go the other way. The conditions are then asked of the moved
+    arguments, and `moves_if` of the true ones. `logarithm` is that of the value, as a sum. Under the weaker conditions
+    `in_the_limit`, the estimate holds if its value is read as a limit. Under `best_if` it beats the first on its side.
+    """
+
+    side: int
+    value: Any
+    reason: str = ""
+    conditions: Conditions = ()
+    moves: tuple[int, ...] = ()
+    moves_if: Conditions = ()
+    logarithm: Any = None
+    in_the_limit: Conditions | None = None
+    best_if: Conditions | None = None
+
+
+NONNEGATIVE = (Estimate(-1, sympy.S.Zero, "it is never negative"),)
+PROBABILITY = (*NONNEGATIVE, Estimate(1, sympy.S.One, "a probability is at most 1"))
+
+
+class Inverse(NamedTuple):
+    """Where the conditions hold, the function is at most a level exactly when the relation holds."""
+
+    relation: Any
+    conditions: Conditions
+
+
+class Regime(NamedTuple):
+    """The function, or its logarithm, is value + O(error) as a variable grows, if the arguments behave as listed.
+
+    `large` formulas tend to +∞, `small` ones to 0, `positive` ones end up above 0, and `fixed` ones do not move.
+    """
+
+    value: Any
+    error: Any = sympy.S.Zero
+    large: tuple[Any, ...] = ()
+    small: tuple[Any, ...] = ()
+    positive: tuple[Any, ...] = ()
+    fixed: tuple[Any, ...] = ()
+    of_logarithm: bool = False
+
+
+class Declaration(NamedTuple):
+    """What a function says of itself, in terms of its arguments. Every fact is meant inside the domain.
+
+    `counts` are the arguments that must be whole. The value is whole if all of `whole_with` are; None claims nothing.
+    An `elementary` function may be left standing in a relaxed formula.
+    """
+
+    domain: Conditions = ()
+    counts: tuple[Any, ...] = ()
+    range: tuple[Estimate, ...] = ()
+    whole_with: tuple[Any, ...] | None = None
+    trends: tuple[tuple[Trend, ...], ...] = ()
+    relaxations: tuple[Estimate, ...] = ()
+    inverse: Callable[[Any], Inverse] | None = None
+    regimes: tuple[Regime, ...] = ()
+    elementary: bool = False
+
+
+@cache
+def declared(declare: Callable[..., Declaration], count: int) -> tuple[tuple[sympy.Dummy, ...], Declaration]:
+    """Stand-ins for a function's arguments, and its declaration in them. It is built on first use."""
+    slots = tuple(sympy.Dummy() for _ in range(count))
+    return slots, declare(*slots)
+
+
+def filled(fact: Any, values: Mapping[Any, Any]) -> Any:
+    """A fact, or a tuple of them, with values for the stand-ins."""
+    if isinstance(fact, tuple):
+        return getattr(fact, "_make", tuple)(filled(part, values) for part in fact)
+    return substitute(fact, values) if isinstance(fact, sympy.Basic) else fact
+
+
+class Facts:
+    """A function's declaration at the arguments of one call. A condition that they decide is SymPy's true or false."""
+
+    def __init__(self, declare: Callable[..., Declaration], arguments: tuple[Any, ...]) -> None:
+        slots, self.general = declared(declare, len(arguments))
+        self.arguments = dict(zip(slots, arguments, strict=True))
+
+    @cached_property
+    def domain(self) -> Conditions:
+        """The relations that the arguments must meet, wholeness included."""
+        counts = [is_whole(count) for count in filled(self.general.counts, self.arguments) if not count.is_integer]
+        return tuple(c for c in (*counts, *filled(self.general.domain, self.arguments)) if c is not sympy.true)
+
+    @cached_property
+    def range(self) -> tuple[Estimate, ...]:
+        """The ends between which the value lies."""
+        return tuple(filled(self.general.range, self.arguments))
+
+    @cached_property
+    def whole_with(self) -> tuple[Any, ...] | None:
+        """The value is whole if all of these are. None claims nothing."""
+        return None if self.general.whole_with is None else tuple(filled(self.general.whole_with, self.arguments))
+
+    @cached_property
+    def trends(self) -> tuple[tuple[Trend, ...], ...]:
+        """For each argument, the ways in which the function is known to move with it."""
+        return tuple(filled(self.general.trends, self.arguments)) or ((),) * len(self.arguments)
+
+    @cached_property
+    def relaxations(self) -> tuple[Estimate, ...]:
+        """The estimates. The first on each side is elementary; a later one may name a simpler special function."""
+        return tuple(filled(self.general.relaxations, self.arguments))
+
+    def inverse(self, level: Any) -> Inverse | None:
+        """What it takes for the call to be at most the level."""
+        if self.general.inverse is None:
+            return None
+        slot = sympy.Dummy()
+        return Inverse(*filled(self.general.inverse(slot), self.arguments | {slot: level}))

@@ -1,0 +1,87 @@
+"""The facts of SymPy's own counting functions, and the one way to ask for the facts of any call."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import sympy
+from sympy import E, S, log, loggamma, pi, sqrt
+
+from symluck.functions._base import SpecialFunction
+from symluck.functions._binomial import power_estimates
+from symluck.functions._facts import RISES, Declaration, Estimate, Facts, Regime, Trend
+
+
+def _ceiling(x: Any) -> Declaration:
+    above = Estimate(1, x + 1, "rounding up adds less than 1", moves=(1,))
+    below = Estimate(-1, x, "rounding up never lowers a number", moves=(1,))
+    return Declaration(whole_with=(), trends=(RISES,), relaxations=(above, below))
+
+
+def _floor(x: Any) -> Declaration:
+    above = Estimate(1, x, "rounding down never raises a number", moves=(1,))
+    below = Estimate(-1, x - 1, "rounding down takes off less than 1", moves=(1,))
+    return Declaration(whole_with=(), trends=(RISES,), relaxations=(above, below))
+
+
+def _binomial(n: Any, k: Any) -> Declaration:
+    # Outside 0 <= k <= n it has a value too, unless n is a negative integer and k is not whole.
+    above, below = power_estimates(n, k)
+    top = n**k / sympy.factorial(k)
+    by_gammas = loggamma(n + 1) - loggamma(k + 1) - loggamma(n - k + 1)
+    return Declaration(
+        range=(Estimate(-1, S.One, "there is at least one way to choose", (k >= 0, k <= n)),),
+        whole_with=(n, k),
+        trends=(
+            (Trend(1, (k >= 0, k <= n)),),
+            (Trend(1, (k >= 0, 2 * k <= n)), Trend(-1, (n <= 2 * k, k <= n))),
+        ),
+        relaxations=(above._replace(moves_if=(n >= 0,)), below._replace(moves=(1, 0))),
+        regimes=(
+            Regime(top * (1 - k * (k - 1) / (2 * n)), n ** (k - 2), large=(n,), fixed=(k,)),
+            Regime(by_gammas, positive=(k + 1, n - k + 1, n + 1), of_logarithm=True),
+        ),
+    )
+
+
+def _factorial(x: Any) -> Declaration:
+    def stirling(side: int, constant: Any) -> Estimate:
+        value, logarithm = constant * sqrt(x) * (x / E) ** x, log(constant) + (x + S.Half) * log(x) - x
+        return Estimate(side, value, "Stirling's bound", (x >= 1,), logarithm=logarithm)
+
+    return Declaration(
+        domain=(x > -1,),
+        range=(Estimate(-1, S.Half, "the gamma function stays above 1/2"), Estimate(-1, S.One, "x! ≥ 1", (x >= 1,))),
+        whole_with=(x,),
+        trends=((Trend(1, (x >= 1,)),),),
+        relaxations=(stirling(1, E), stirling(-1, sqrt(2 * pi))),
+        regimes=(Regime(loggamma(x + 1), large=(x,), of_logarithm=True),),
+        elementary=True,
+    )
+
+
+def _gamma(x: Any) -> Declaration:
+    regime = Regime(loggamma(x), large=(x,), of_logarithm=True)
+    return Declaration(trends=((Trend(1, (x >= 2,)),),), regimes=(regime,), elementary=True)
+
+
+def _log_gamma(x: Any) -> Declaration:
+    stirling = Regime((x - S.Half) * log(x) - x + log(2 * pi) / 2 + 1 / (12 * x), x**-3, large=(x,))
+    return Declaration(domain=(x > 0,), trends=((Trend(1, (x >= 2,)),),), regimes=(stirling,), elementary=True)
+
+
+_OF_SYMPY: dict[type, Callable[..., Declaration]] = {
+    sympy.ceiling: _ceiling,
+    sympy.floor: _floor,
+    sympy.binomial: _binomial,
+    sympy.factorial: _factorial,
+    sympy.gamma: _gamma,
+    sympy.loggamma: _log_gamma,
+}
+
+
+@lru_cache(maxsize=1024, typed=True)
+def facts_of(call: Any) -> Facts | None:
+    """What is known of a call of a special or a counting function; None for any other expression."""
+    declare = call._declare if isinstance(call, SpecialFunction) else _OF_SYMPY.get(type(call))
+    return None if declare is None else Facts(declare, call.args)
