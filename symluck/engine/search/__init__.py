@@ -1,3 +1,4 @@
 """Inverting a bound for given numbers, with proof that no crossing was missed."""
 
-from symluck.engine.search._methods import Searching
+from symluck.engine.search._inversion import Answer
+from symluck.engine.search._methods import Searching, search_for

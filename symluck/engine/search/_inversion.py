@@ -1,8 +1,9 @@
 """Inverting a bound for numbers: the exact sample size, and the extreme value of any other parameter."""
 
-import warnings
 from collections.abc import Iterator
-from typing import Any
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import mpmath
 from flint import arb, fmpq, fmpz
@@ -10,9 +11,8 @@ from flint import arb, fmpq, fmpz
 from symluck._text import printable
 from symluck.engine.search._domain import Domain
 from symluck.engine.search._search import Probe, Search
-from symluck.errors import DomainError, NoSolution, PrecisionError, UnprovenWarning
+from symluck.errors import DomainError, NeverMet, NoSolution, PrecisionError
 from symluck.numerics.arithmetic import Value, allow, ball, magnitude, read_rational, round_outwards, show, to_mpf
-from symluck.numerics.evaluator import Evaluation, Node
 
 # An unbounded parameter is followed up to 2^(2^17), about 10^39,456.
 _LAST_DOUBLING = 17
@@ -20,15 +20,33 @@ _LAST_DOUBLING = 17
 _BLIND_DOUBLINGS = 9
 
 
+class Answer(NamedTuple):
+    """A value that meets the target, and whether every value on its safe side is proven to."""
+
+    value: int | mpmath.mpf
+    proven: bool
+
+
+class _Top(NamedTuple):
+    """The top of the range, or a far point that stands for it, and the points tried on the way there.
+
+    It is `proven` if what happens beyond is known: the verdict stays, or the bound `fails_in_the_end`.
+    """
+
+    probe: Probe
+    tried: list[Probe]
+    proven: bool = True
+    fails_in_the_end: bool = False
+
+
 class Inversion:
     """One bound with every parameter but one fixed, and a target."""
 
-    def __init__(self, owner: str, node: Node, domain: Domain, fixed: Evaluation, target: fmpq, digits: int) -> None:
-        self._owner, self._name, self._digits = printable(owner), printable(domain.name), digits
-        self._grid, self._lowest, self._highest = domain.grid, domain.lowest, domain.highest
-        self._top_is_proven, self._fails_in_the_end = True, False
-        self._search = Search(node, domain.guards, domain.name, fixed, target, domain.grid)
-        allow(20_000 * (domain.grid.bits + target.height_bits()))
+    def __init__(self, owner: str, search: Search, domain: Domain, digits: int) -> None:
+        self._owner, self._search, self._domain, self._digits = owner, search, domain, digits
+        self._name, self._grid = printable(domain.name), domain.grid
+        self._lowest, self._highest = domain.lowest, domain.highest
+        allow(20_000 * (domain.grid.bits + search.target.height_bits()))
 
     def _first(self) -> Probe:
         """The bottom of the range; one point further in if the formula has no value just there."""
@@ -50,18 +68,20 @@ class Inversion:
             if self._lowest is None or point > self._lowest:
                 yield doubling, self._search.probe(point)
 
-    def _settled(self) -> tuple[Probe, list[Probe]]:
-        """A point from which on the bound fares as it does there, and the points tried on the way."""
-        search, tried, blind = self._search, [], 0
+    def _top(self) -> _Top:
+        search = self._search
+        if self._highest is not None:
+            return _Top(search.probe(self._highest), [])
+        tried, blind, fails_in_the_end = [], 0, False
         for doubling, probe in self._far_points():
             tried.append(probe)
             if not probe.meets and doubling < 7:
                 continue
             if search.stays_beyond(probe):
-                return probe, tried
+                return _Top(probe, tried, True, fails_in_the_end)
             limit = search.limit
-            self._fails_in_the_end = limit is not None and limit > search.target
-            if probe.meets and self._fails_in_the_end:
+            fails_in_the_end = limit is not None and limit > search.target
+            if probe.meets and fails_in_the_end:
                 continue
             approaching = limit < search.target if limit is not None else _halved(*tried[-2:])
             blind += probe.meets or not approaching
@@ -69,75 +89,65 @@ class Inversion:
                 break
         if not tried:
             raise self._past_the_limit()
-        self._top_is_proven = self._fails_in_the_end
-        return tried[-1], tried
+        return _Top(tried[-1], tried, fails_in_the_end, fails_in_the_end)
 
-    def _from_top(self, first: Probe, top: Probe, tried: list[Probe]) -> Probe:
-        self._search.proven &= self._top_is_proven
-        failures = [probe for probe in (first, *tried) if not probe.meets]
-        return self._search.extent(top, failures[-1] if failures else first)
+    def _from_top(self, first: Probe, top: _Top) -> Answer:
+        failures = [probe for probe in top.tried if not probe.meets and probe.point > first.point]
+        stretch = self._search.extent(top.probe, failures[-1] if failures else first)
+        return self._answer(stretch.edge, stretch.proven and top.proven, up=True)
 
-    def sample_size(self) -> int | mpmath.mpf:
+    def sample_size(self) -> Answer:
         """The least value from which the bound stays at or under the target."""
-        first = self._first()
-        top, tried = self._top()
-        if not top.meets or self._fails_in_the_end:
-            raise self._never(top, "never stays")
-        return self._answer(self._from_top(first, top, tried), up=True)
+        first, top = self._first(), self._top()
+        if not top.probe.meets or top.fails_in_the_end:
+            raise self._never(top, top.proven)
+        return self._from_top(first, top)
 
-    def _top(self) -> tuple[Probe, list[Probe]]:
-        return self._settled() if self._highest is None else (self._search.probe(self._highest), [])
-
-    def extreme(self) -> int | mpmath.mpf:
+    def extreme(self) -> Answer:
         """The end of the stretch that meets the target, on the side where the bound gets worse."""
         search = self._search
         if self._lowest is None and (self._highest is None or self._highest > 0):
             # A symbol with no stated sign is nearly always meant to be positive, as a margin or a class size is.
-            self._lowest = self._grid.inside(fmpq(0), 1)
-            try:
-                return self.extreme()
-            except NoSolution:
-                self._lowest, search.proven = None, True
+            positive = replace(self._domain, lowest=self._grid.inside(fmpq(0), 1))
+            with suppress(NoSolution):
+                return Inversion(self._owner, search, positive, self._digits).extreme()
         first = self._first()
         if first.meets and self._highest is None:
             # Nothing past the first failure matters.
             failure = next((probe for doubling, probe in self._far_points() if not probe.meets or doubling > 14), first)
             if not failure.meets:
-                return self._answer(search.extent(first, failure), up=False)
-        top, tried = self._top()
-        meeting = next((probe for probe in tried if probe.meets), None)
+                edge, _, proven = search.extent(first, failure)
+                return self._answer(edge, proven, up=False)
+        top = self._top()
+        meeting = next((probe for probe in top.tried if probe.meets), None)
         if first.value is None and meeting is not None:
             # The range may simply start later than the conditions say, as under log(x - 5).
-            start = search.crossing(meeting, first)
-            first = start if search.beyond and search.beyond.value is None else first
-            tried = [probe for probe in tried if probe.point > first.point]
+            start, before = search.crossing(meeting, first)
+            first = start if before.value is None else first
         if first.meets:
-            edge = search.extent(first, next((probe for probe in tried if not probe.meets), top))
-            return self._answer(edge, up=False) if edge is not top else self._worst_end(first, top)
-        if top.meets and not self._fails_in_the_end:
-            return self._answer(self._from_top(first, top, tried), up=True)
+            failures = (probe for probe in top.tried if not probe.meets and probe.point > first.point)
+            edge, beyond, proven = search.extent(first, next(failures, top.probe))
+            return self._answer(edge, proven, up=False) if beyond else self._worst_end(first, top, proven)
+        if top.probe.meets and not top.fails_in_the_end:
+            return self._from_top(first, top)
         # The bound may dip under the target between two ends that miss it.
-        edge = search.extent(first, meeting or top)
-        if edge is top:
-            raise self._never(top, "is never", first)
-        assert search.beyond is not None
-        return self._answer(search.beyond, up=True)
+        _, beyond, proven = search.extent(first, meeting or top.probe)
+        if beyond is None:
+            raise self._never(top, proven and top.proven and self._lowest is not None, first)
+        return self._answer(beyond, proven, up=True)
 
-    def _worst_end(self, first: Probe, top: Probe) -> int | mpmath.mpf:
+    def _worst_end(self, first: Probe, top: _Top, proven: bool) -> Answer:
         """Every admissible value meets the target, so the answer is an end of the range, if the range has that end."""
-        assert first.value is not None and top.value is not None
-        if self._fails_in_the_end:
+        assert first.value is not None and top.probe.value is not None
+        if top.fails_in_the_end:
             raise self._past_the_limit()
-        rising = not top.value < first.value
-        end = self._highest if rising else self._lowest
-        self._search.proven &= self._top_is_proven and self._lowest is not None
-        if not isinstance(end, fmpq):
-            extent = f"however {'large' if rising else 'small'} {self._name} is"
-            extent = (
-                f"{extent}, so there is no extreme value" if self._search.proven else f"at every {self._name} tried"
-            )
+        rising = not top.probe.value < first.value
+        proven = proven and top.proven and self._lowest is not None
+        if not isinstance(self._highest if rising else self._lowest, fmpq):
+            extent = f"however {'large' if rising else 'small'} {self._name} is, so there is no extreme value"
+            extent = extent if proven else f"at every {self._name} tried"
             raise NoSolution(f"{self._owner} meets epsilon={show(self._search.target)} {extent}.")
-        return self._answer(top if rising else first, up=not rising)
+        return self._answer(top.probe if rising else first, proven, up=not rising)
 
     def _lowest_point(self, left: Probe, right: Probe) -> Probe:
         """Roughly the bottom of a single dip, by ternary search, for a message."""
@@ -162,11 +172,12 @@ class Inversion:
             f"the {self._name} at which {self._owner} reaches epsilon is past the limit of 39,000 digits."
         )
 
-    def _never(self, top: Probe, never: str, first: Probe | None = None) -> Exception:
-        search = self._search
+    def _never(self, reached: _Top, proven: bool, first: Probe | None = None) -> Exception:
+        """Why there is no answer. `first` is given if the whole range misses the target, and not only its top."""
+        search, top = self._search, reached.probe
         ends = [probe for probe in (first, top) if probe is not None and probe.value is not None]
         if not ends:
-            return search.last_refusal or NoSolution(f"the conditions of {self._owner} fail for large {self._name}.")
+            return top.refusal or NeverMet(f"the conditions of {self._owner} fail for large {self._name}.")
         best = min(ends, key=lambda probe: ball(probe.value).mid())  # type: ignore[arg-type]
         limit = search.limit if best is top and self._highest is None else None
         if isinstance(limit, fmpq) and limit < search.target:
@@ -182,27 +193,21 @@ class Inversion:
             reason = f"as {self._name} grows it tends to its floor, {floor}"
         else:
             reason = f"it is {_rough(best.value)} at {self._name}={_rough(best.point)}"
-        proven = search.proven and self._top_is_proven and (first is None or self._lowest is not None)
-        verdict = never if proven else "was not found to be" if first else "was not found to settle"
-        return NoSolution(f"{self._owner} {verdict} at or under epsilon={show(search.target)}: {reason}.")
+        goal = f"at or under epsilon={show(search.target)}: {reason}."
+        if proven:
+            return NeverMet(f"{self._owner} {'is never' if first else 'never stays'} {goal}")
+        return NoSolution(f"{self._owner} was not found to {'be' if first else 'settle'} {goal}")
 
-    def _answer(self, edge: Probe, up: bool) -> int | mpmath.mpf:
-        if not self._search.proven:
-            warnings.warn(
-                f"{self._owner} meets epsilon at the {self._name} returned, and at every other point tried on that "
-                "side, but symluck could not prove that it stays there.",
-                UnprovenWarning,
-                stacklevel=5,
-            )
+    def _answer(self, edge: Probe, proven: bool, up: bool) -> Answer:
         point, step = edge.point, self._grid.step
         if step is not None and isinstance(point, fmpq) and step.q == 1:
-            return int(point.p)
+            return Answer(int(point.p), proven)
         answer = round_outwards(self._as_decimal(point, up), self._digits, up)
         if self._is_printable(point) and not self._search.probe(read_rational(str(answer), self._name)).meets:
             raise PrecisionError(
                 f"the stretch of {self._name} that meets epsilon is too narrow for {self._digits} digits. Ask for more."
             )
-        return answer
+        return Answer(answer, proven)
 
     def _is_printable(self, point: Value) -> bool:
         """Whether a real answer's decimals are within the limits on numbers, so that they can be tried in turn."""

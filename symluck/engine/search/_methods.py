@@ -1,5 +1,6 @@
 """A bound's inverse at given numbers."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import NoReturn, Self
 
@@ -13,8 +14,9 @@ from symluck._text import printable
 from symluck.engine._inputs import read_target, read_values
 from symluck.engine._statement import Statement
 from symluck.engine.search._domain import Constraint, constraints_on, domain_of
-from symluck.engine.search._inversion import Inversion
-from symluck.errors import DomainError
+from symluck.engine.search._inversion import Answer, Inversion
+from symluck.engine.search._search import Search
+from symluck.errors import DomainError, UnprovenWarning, warn_caller
 from symluck.numerics.arithmetic import exclusive, read_digits, result_bits, working
 from symluck.numerics.evaluator import symbol_name
 from symluck.symbols import USAGE
@@ -27,7 +29,7 @@ class Searching(Statement):
     def _constraints(self) -> dict[str, list[Constraint]]:
         return {}
 
-    def _inversion(self, symbol: sympy.Symbol, values: dict[str, object], digits: int) -> Inversion:
+    def _inversion(self, symbol: sympy.Symbol, values: Mapping[str, object], digits: int) -> Inversion:
         name = symbol_name(symbol)
         self._require_free_target()
         if name in values:
@@ -41,7 +43,20 @@ class Searching(Statement):
         if name not in self._constraints:
             self._constraints[name] = constraints_on(symbol, self._checks)
         domain = domain_of(name, self._constraints[name], fixed, result_bits(digits))
-        return Inversion(self.name, self._node, domain, fixed, target, digits)
+        search = Search(self._node, domain.guards, name, fixed, target, domain.grid)
+        return Inversion(printable(self.name), search, domain, digits)
+
+    def _warned(self, answer: Answer, symbol: sympy.Symbol) -> int | mpmath.mpf:
+        if not answer.proven:
+            name = printable(symbol_name(symbol))
+            warn_caller(
+                UnprovenWarning(
+                    f"{printable(self.name)} meets its target at the {name} returned, and at every other point tried "
+                    f"on that side, but symluck could not prove that it stays there. Evaluate it at the {name} that "
+                    f"you use, or limit {name} by a condition."
+                )
+            )
+        return answer.value
 
     @exclusive
     def min_samples(self, /, *unnamed: NoReturn, **values: object) -> int:
@@ -54,7 +69,7 @@ class Searching(Statement):
         6507
         """
         self._refuse_unnamed(unnamed)
-        return self._counted._inversion(self._sample_size(), values, 15).sample_size()
+        return self._warned(search_for(self, values), self._sample_size())
 
     @cached_property
     def _counted(self) -> Self:
@@ -74,5 +89,17 @@ class Searching(Statement):
         495
         """
         symbol = self._symbol(variable)
-        inversion = self._inversion(symbol, values, read_digits(digits))
-        return inversion.sample_size() if symbol.name == "m" else inversion.extreme()
+        return self._warned(search_for(self, values, symbol, digits), symbol)
+
+
+@exclusive
+def search_for(bound: Searching, values: Mapping[str, object], variable: object = None, digits: int = 15) -> Answer:
+    """What `min_samples` gives, or `solve` if a variable is named, with whether it is proven and with no warning.
+
+    It raises `NeverMet` if there is proven to be no answer, and a plain `NoSolution` if none was found.
+    """
+    if variable is None:
+        return bound._counted._inversion(bound._sample_size(), values, digits).sample_size()
+    symbol = bound._symbol(variable)
+    inversion = bound._inversion(symbol, values, read_digits(digits))
+    return inversion.sample_size() if symbol.name == "m" else inversion.extreme()

@@ -19,11 +19,23 @@ _LEAST_BITS = 64
 
 
 class Probe(NamedTuple):
-    """A point, whether the bound applies and meets the target there, and its value if it has one."""
+    """A point, whether the bound applies and meets the target there, and its value, or why it has none."""
 
     point: Value
     meets: bool
     value: Value | None
+    refusal: DomainError | None = None
+
+
+class Stretch(NamedTuple):
+    """Where a run of points with one verdict ends: its last point, and the next one if the verdict changes there.
+
+    Unless it is `proven`, a point of the other verdict may lie unseen before the edge.
+    """
+
+    edge: Probe
+    beyond: Probe | None
+    proven: bool
 
 
 class Search:
@@ -32,9 +44,6 @@ class Search:
     def __init__(self, node: Node, guards: list[Node], name: str, fixed: Evaluation, target: fmpq, grid: Grid) -> None:
         self._node, self._guards, self._name, self._fixed = node, guards, name, fixed
         self.target, self.grid = target, grid
-        self.proven = True
-        self.beyond: Probe | None = None
-        self.last_refusal: DomainError | None = None
 
     def probe(self, point: Value, bits: int = _LEAST_BITS) -> Probe:
         evaluation = Evaluation({self._name: point}, self._fixed)
@@ -45,35 +54,33 @@ class Search:
                     return Probe(point, False, None)
             meets, value = evaluation.at_most(self._node, self.target, bits)
         except DomainError as refusal:
-            self.last_refusal = refusal
-            return Probe(point, False, None)
+            return Probe(point, False, None, refusal)
         return Probe(point, meets, value)
 
-    def extent(self, inside: Probe, outside: Probe) -> Probe:
-        """The last point on the way from `inside` to `outside` up to which every point fares as `inside` does.
+    def extent(self, inside: Probe, outside: Probe) -> Stretch:
+        """How far the verdict at `inside` holds on the way to `outside`.
 
         Saw teeth hide crossings from any root finder, so each stretch up to a crossing is proven uniform, or split.
         """
-        edge = outside if outside.meets == inside.meets else self.crossing(inside, outside)
-        pending = [(inside, edge)]
+        edge, beyond = (outside, None) if outside.meets == inside.meets else self.crossing(inside, outside)
+        pending, proven = [(inside, edge)], True
         for _ in range(_MAX_RANGES):
             if not pending:
-                return edge
+                break
             near, far = pending.pop()
             # Next to the edge there is little to spare, so ranges there must be short.
             point = self.grid.between(far.point, near.point, 1 / 32 if far is edge else 1 / 2)
             if point is None and self.grid.step is None and not inside.meets and far is not edge:
-                self.proven = False  # the bound may touch the target between two neighbouring reals
+                proven = False  # the bound may touch the target between two neighbouring reals
             if point is None or self._uniform(near, far):
                 continue
             middle = self.probe(point, self._bits_for(point, far.point))
             if middle.meets == inside.meets:
                 pending += [(middle, far), (near, middle)]
             else:
-                edge = self.crossing(near, middle)
+                edge, beyond = self.crossing(near, middle)
                 pending = [(near, edge)]
-        self.proven = not pending and self.proven
-        return edge
+        return Stretch(edge, beyond, proven and not pending)
 
     def _bits_for(self, point: Value, neighbour: Value, factor: int = 1) -> int:
         """The precision that resolves the distance between two points, times a factor."""
@@ -81,8 +88,8 @@ class Search:
             closeness = max(0, magnitude(point) - magnitude(point - neighbour)) if point != 0 else 0
         return max(_LEAST_BITS, min(self.grid.precision(point), _LEAST_BITS + factor * closeness))
 
-    def crossing(self, inside: Probe, outside: Probe) -> Probe:
-        """A point that fares as `inside` does, next to one, `beyond`, that does not: the secant method in a bracket."""
+    def crossing(self, inside: Probe, outside: Probe) -> tuple[Probe, Probe]:
+        """Narrow a bracket with opposite verdicts at its ends to two neighbouring points, by the secant method."""
         older, newer = outside, inside
         # The secant is trusted only while its steps shrink, as in Brent's method.
         step_sizes = [inf, inf]
@@ -96,8 +103,7 @@ class Search:
             step_sizes.append(size)
             older, newer = newer, self.probe(point, max(bits, self._bits_for(point, newer.point, 5)))
             inside, outside = (newer, outside) if newer.meets == inside.meets else (inside, newer)
-        self.beyond = outside
-        return inside
+        return inside, outside
 
     def _secant(self, older: Probe, newer: Probe, inside: Value, outside: Value) -> tuple[Value | None, float]:
         """The next point inside the bracket, on logarithmic axes where they exist, and the size of the step."""
@@ -119,7 +125,7 @@ class Search:
         return self.grid.clamped(self.grid.nearest(guess.mid()), first, last), magnitude(step) if step != 0 else -inf
 
     def _uniform(self, one: Probe, other: Probe) -> bool:
-        """Whether every point between two that fare alike is proven to fare as they do."""
+        """Whether every point between two with the same verdict is proven to share it."""
         lowest, highest = (one.point, other.point) if one.point < other.point else (other.point, one.point)
         with working(self._bits_for(highest, lowest) if self.grid.step else self.grid.precision(highest)):
             try:
@@ -155,7 +161,7 @@ class Search:
         return node, self.target
 
     def stays_beyond(self, probe: Probe) -> bool:
-        """Whether every point from this one on is proven to fare as it does."""
+        """Whether every point from this one on is proven to share its verdict."""
         with working(2 * _LEAST_BITS):
             try:
                 node, target = self._unscaled(lambda part: growth_of(part, self._fixed, self._name, probe.point).value)
