@@ -1,6 +1,7 @@
 """Every bound and lemma again, in exact integers and plain mpmath. Nothing here imports symluck.
 
-The catalogue-wide tests fail for an entry that has no row in `FORMULAS`.
+The catalogue-wide tests fail for an entry that has no row in `BOUND_FORMULAS` or `LEMMA_FORMULAS`. A row's name is
+public, and is kept for good.
 """
 
 from fractions import Fraction
@@ -119,7 +120,7 @@ def pac_bayes_budget(m, KL, delta):
     return (real(KL) + ln(2 * sqrt(m) / real(delta))) / m
 
 
-FORMULAS = {
+BOUND_FORMULAS = {
     "covering": lambda m, d, delta: 4 * (real(d) + ln(real(2 / delta))) / m,
     "luckiness": lambda m, d, delta: 2 * (real(d) + lg(4 / delta)) / m,
     "algorithmic_luckiness": lambda m, d, delta: 2 * (real(d) + lg(4 / delta)) / m,
@@ -165,6 +166,8 @@ FORMULAS = {
     "occam": lambda m, d, k, delta: tail_inverse(k, m, real(delta) / 2 ** real(d)),
     "pac_bayes_kl": lambda m, rhat, KL, delta: kl_inverse(rhat, pac_bayes_budget(m, KL, delta)),
     "mcallester": lambda m, rhat, KL, delta: real(rhat) + sqrt(pac_bayes_budget(m, KL, delta) / 2),
+}
+LEMMA_FORMULAS = {
     "binomial_sum": lambda m, d: (ctx.e * m / d) ** d,
     "growth_function": lambda m, d: real(phi(m, d)),
     "hoeffding_tail": lambda m, t: ctx.exp(real(-2 * m * t * t)),
@@ -174,3 +177,4 @@ FORMULAS = {
     "makovoz": lambda n, rho, l1: real(2 * rho * l1) / sqrt(n),
     "makovoz_sharp": lambda n, p, rho, l1: real(rho * l1) / sqrt(n - 2 * p + 1),
 }
+FORMULAS = BOUND_FORMULAS | LEMMA_FORMULAS

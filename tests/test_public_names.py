@@ -1,13 +1,16 @@
 """Every public name is kept for good. Adding one here is a promise; taking one away breaks users' programs."""
 
+import ast
 import doctest
 import pickle
 from importlib import import_module
+from pathlib import Path
 from types import FunctionType
 
 import pytest
 
 import symluck as sl
+from tests.independent import BOUND_FORMULAS, LEMMA_FORMULAS
 
 MODULES = {
     "symluck": """
@@ -20,17 +23,8 @@ MODULES = {
     "symluck.symbols": """
         KL beta d delta epsilon g k l1 m n nu p rhat rho t tau v
     """,
-    "symluck.bounds": """
-        Luckiness algorithmic_luckiness algorithmic_luckiness_agnostic algorithmic_luckiness_agnostic_sharp
-        algorithmic_luckiness_sharp best_ghost_size bousquet_elisseeff campi_garatti catalogue compression covering
-        empirical_bernstein hoeffding hypergeometric luckiness margin margin_compression margin_cover mcallester
-        nu_stability occam pac_bayes_kl rademacher_vc scenario sparsity sparsity_agnostic stable_compression
-        test_set uniform_stability vapnik vc vc_agnostic
-    """,
-    "symluck.lemmas": """
-        binomial_sum growth_function hoeffding_tail makovoz makovoz_convex makovoz_sharp stratify swap_count
-        swap_tail
-    """,
+    "symluck.bounds": " ".join(["Luckiness best_ghost_size catalogue", *BOUND_FORMULAS]),
+    "symluck.lemmas": " ".join(["stratify", *LEMMA_FORMULAS]),
     "symluck.proofs": """
         Cases Chain Derivation Report outside results whole
     """,
@@ -45,8 +39,8 @@ MODULES = {
     """,
 }
 MEMBERS = """
-    assumptions asymptotic conditions diff enclose evaluate expr is_vacuous lambdify meanings min_samples name
-    parameters quantity relax sample_complexity setting simplify solve source subs substitutions
+    assumptions asymptotic conditions description diff enclose evaluate expr is_vacuous lambdify meanings min_samples
+    name parameters quantity relax sample_complexity setting simplify solve source subs substitutions
 """
 
 
@@ -59,6 +53,20 @@ def test_a_module_exports_exactly_its_promised_names(module):
 
 def test_a_bound_has_exactly_its_promised_members():
     assert [name for name in dir(sl.bounds.vc) if not name.startswith("_")] == MEMBERS.split()
+
+
+def test_only_the_engine_touches_a_bounds_private_members():
+    private = {name for name in dir(sl.bounds.vc) if name[0] == "_" and name[-1] != "_"} - {"_latex"}  # SymPy's hook
+    assert {"_declared", "_symbols", "_with"} <= private
+    package = Path(sl.__file__).parent
+    touches = [
+        f"{path.relative_to(package)}:{node.lineno} {node.attr}"
+        for path in package.rglob("*.py")
+        if not path.is_relative_to(package / "engine")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Attribute) and node.attr in private and ast.unparse(node.value) != "self"
+    ]
+    assert not touches
 
 
 def public_objects():

@@ -5,9 +5,13 @@ from collections.abc import Mapping
 from symluck._text import Index
 from symluck.bounds import _compression, _held_out, _margin, _pac_bayes, _stability, _theorems, _vc
 from symluck.engine import Bound
+from symluck.lemmas import LEMMAS
 
 _FAMILIES = (_theorems, _vc, _compression, _margin, _stability, _held_out, _pac_bayes)
 
+_DECLARED = {name: entry for family in _FAMILIES for name, entry in vars(family).items() if isinstance(entry, Bound)}
+
+# A family's file may also hold a lemma that it imports, or a private step on the way to an entry.
 catalogue: Mapping[str, Bound] = Index(
-    "bound", {entry.name: entry for family in _FAMILIES for entry in vars(family).values() if isinstance(entry, Bound)}
+    "bound", {name: entry for name, entry in _DECLARED.items() if name == entry.name and name not in LEMMAS}
 )

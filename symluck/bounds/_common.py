@@ -1,14 +1,23 @@
-"""Wording and shorthand that several families of bounds share."""
+"""Settings, assumptions and shorthand that several families of bounds share."""
 
 import sympy
 
-NO_TRAINING_ERROR = "no training error"
-ZERO_ONE_LOSS = "0-1 loss"
+from symluck.engine import Assumption, Kind
+
+VC_CLASS = Assumption("VC class", Kind.VC_CLASS)
+HELD_OUT = Assumption("held-out data", Kind.HELD_OUT)
+COMPRESSION, STABILITY, PAC_BAYES, LUCKINESS = "compression", "stability", "PAC-Bayes", "luckiness"
+# A table of the whole catalogue opens with these.
+BEST_KNOWN = (VC_CLASS, COMPRESSION, STABILITY, HELD_OUT, PAC_BAYES)
+
+NO_TRAINING_ERROR = Assumption("no training error", Kind.NO_TRAINING_ERROR)
+ZERO_ONE_LOSS = Assumption("0-1 loss", Kind.ZERO_ONE_LOSS)
 BOUNDED_LOSS = "loss in [0, 1]"
 
-VC_DIMENSION = {"d": "the VC dimension of the class"}
-COMPRESSION_SIZE = {"d": "the number of examples that the hypothesis is rebuilt from"}
-REBUILT_WITHOUT_ORDER = "the hypothesis is rebuilt from d of the examples, whatever their order"
+
+def fixed_beforehand(name: str) -> Assumption:
+    """The assumption that a parameter is known before the data."""
+    return Assumption(f"{name} is fixed beforehand", Kind.FIXED, [name])
 
 
 def lg(x: sympy.Expr) -> sympy.Expr:

@@ -6,7 +6,7 @@ from flint import fmpq
 
 from symluck import symbols
 from symluck.bounds._vc import hypergeometric
-from symluck.engine import read_values
+from symluck.engine import checked, read_values
 from symluck.numerics.arithmetic import WORK_CAP, allow, ball, exclusive, midpoint, nearest_floor, working
 from symluck.numerics.evaluator import Evaluation, compile_expression
 
@@ -32,13 +32,14 @@ def best_ghost_size(*, m: object, k: object, d: object, delta: object) -> int:
     given = {"m": m, "k": k, "d": d, "delta": delta}
     inputs = read_values("best_ghost_size", given, given, ("m", "k", "d"))
     with working(64):
-        fixed = hypergeometric._checked(inputs, (c for c in hypergeometric._checks if "g" not in c.node.free))
+        fixed = checked(hypergeometric, inputs)
         size = int(nearest_floor(ball(fixed.value(compile_expression(symbols.m))) + 0.5))
+    formula = compile_expression(hypergeometric.expr)
     allow(10 * WORK_CAP)
 
     @cache
     def value(g: int) -> fmpq:
-        result = Evaluation({"g": fmpq(g)}, fixed).accurate(hypergeometric._node, 32)
+        result = Evaluation({"g": fmpq(g)}, fixed).accurate(formula, 32)
         return result if isinstance(result, fmpq) else midpoint(result)
 
     best = min((size << doubling for doubling in range(_REACH.bit_length())), key=value)

@@ -2,18 +2,18 @@
 
 from sympy import log, sqrt
 
-from symluck.bounds._common import BOUNDED_LOSS, ZERO_ONE_LOSS
-from symluck.engine import Bound
+from symluck.bounds._common import BOUNDED_LOSS, HELD_OUT, ZERO_ONE_LOSS
+from symluck.engine import Assumption, Bound, Kind
 from symluck.functions import BinomialTailInverse
 from symluck.symbols import d, delta, k, m, rhat, v
 
-_HELD_OUT = "one hypothesis, measured on m held-out examples"
+_UNSEEN = "one hypothesis, measured on m held-out examples"
 
 hoeffding = Bound(
     rhat + sqrt(log(1 / delta) / (2 * m)),
     name="hoeffding",
-    setting="held-out data",
-    assumptions=[_HELD_OUT, BOUNDED_LOSS],
+    setting=HELD_OUT,
+    assumptions=[_UNSEEN, BOUNDED_LOSS],
     source="Hoeffding 1963",
 )
 
@@ -21,8 +21,8 @@ empirical_bernstein = Bound(
     rhat + sqrt(2 * v * log(2 / delta) / m) + 7 * log(2 / delta) / (3 * (m - 1)),
     [m >= 2],
     "empirical_bernstein",
-    setting="held-out data",
-    assumptions=[_HELD_OUT, BOUNDED_LOSS],
+    setting=HELD_OUT,
+    assumptions=[_UNSEEN, BOUNDED_LOSS],
     source="Maurer and Pontil 2009",
 )
 
@@ -30,8 +30,8 @@ test_set = Bound(
     BinomialTailInverse(k, m, delta),
     [k <= m],
     "test_set",
-    setting="held-out data",
-    assumptions=[_HELD_OUT, ZERO_ONE_LOSS],
+    setting=HELD_OUT,
+    assumptions=[_UNSEEN, ZERO_ONE_LOSS],
     source="Clopper and Pearson 1934; Langford 2005",
 )
 
@@ -40,7 +40,10 @@ occam = Bound(
     [k <= m],
     "occam",
     setting="description length",
-    assumptions=[ZERO_ONE_LOSS, "the hypothesis takes d bits in a prefix code fixed beforehand"],
+    assumptions=[
+        ZERO_ONE_LOSS,
+        Assumption("the hypothesis takes d bits in a prefix code fixed beforehand", Kind.OBSERVED, ["d"]),
+    ],
     meanings={"d": "the length of the hypothesis's description, in bits", "k": "the number of training errors"},
     source="Langford 2005",
 )

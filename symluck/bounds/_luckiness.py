@@ -10,8 +10,8 @@ from symluck._prover import Signs
 from symluck._symbolic import as_expression, as_formula, range_of, rebuilt, substitute, unify
 from symluck._symbolic.printing import formula_text
 from symluck.bounds import _theorems
-from symluck.bounds._common import BOUNDED_LOSS, NO_TRAINING_ERROR, ZERO_ONE_LOSS, lg
-from symluck.engine import Bound
+from symluck.bounds._common import BOUNDED_LOSS, LUCKINESS, NO_TRAINING_ERROR, ZERO_ONE_LOSS, lg
+from symluck.engine import Assumption, Bound, Kind, parameters_of, stated_conditions
 from symluck.errors import DomainError
 from symluck.numerics.arithmetic import exclusive
 from symluck.symbols import d, delta, m, rhat, tau
@@ -48,9 +48,9 @@ class Luckiness:
         size = Bound(omega if isinstance(omega, Bound) else as_formula(omega, "omega"), conditions, "ω")
         self.fixed = fixed
         self.tau = as_expression(tau, "tau")
-        if "tau" in size._symbols:
+        if "tau" in parameters_of(size):
             # The scale at which ω counts is the scale that the bound pays for.
-            self.tau = size._symbols["tau"] if self.tau == 0 else self.tau
+            self.tau = parameters_of(size)["tau"] if self.tau == 0 else self.tau
             size = size.subs(tau=self.tau)
         self._size = size
         self.omega: sympy.Expr = size.expr
@@ -73,7 +73,7 @@ class Luckiness:
         def at_confidence(part: Any) -> Any:
             return substitute(unify(part, ours), {delta: confidence / 4})
 
-        conditions = [at_confidence(condition) for condition in self._size._declared]
+        conditions = [at_confidence(condition) for condition in stated_conditions(self._size)]
         scale = unify(self.tau, ours)
         bits = _binary_log(at_confidence(self.omega))
         ranges = [r for symbol in (m, delta, *self._size.parameters) for r in range_of(symbol).relations(symbol)]
@@ -94,16 +94,18 @@ class Luckiness:
     def bound(self, agnostic: bool = False, sharp: bool = False) -> Bound:
         """Theorem 8 for this ω, or Theorem 9 if `agnostic`, or their sharper forms if `sharp`."""
         theorem, _ = _THEOREMS[bool(agnostic), bool(sharp)]
-        when = "fixed beforehand" if self.fixed else "read off the sample"
+        when, kind = ("fixed beforehand", Kind.FIXED) if self.fixed else ("read off the sample", Kind.OBSERVED)
+        own = {str(symbol) for symbol in self.omega.free_symbols} - {"m", "delta"}
         return Bound(
             *self._statement(agnostic, sharp),
             f"{theorem.name} with ω = {formula_text(self.omega)}",
             assumptions=[
                 *([BOUNDED_LOSS] if agnostic else [NO_TRAINING_ERROR, ZERO_ONE_LOSS]),
-                f"the luckiness is ω-small, and the parameters of ω are {when}",
+                "the luckiness is ω-small",
+                Assumption(f"the parameters of ω are {when}", kind, sorted(own)),
             ],
             source=theorem.source + ("" if self.fixed else ", stratified by Lemma 19"),
-            setting="luckiness",
+            setting=LUCKINESS,
         )
 
 

@@ -1,5 +1,7 @@
 """Bounds for a linear classifier with a large margin on clustered data."""
 
+from functools import partial
+
 from sympy import E, binomial, ceiling
 
 from symluck._symbolic import is_whole
@@ -12,31 +14,30 @@ from symluck.symbols import d, delta, m
 
 _SETTING = [NO_TRAINING_ERROR, ZERO_ONE_LOSS, "the feature map is fixed beforehand"]
 _RATIO = "x = ρ_p ‖α‖₁/Γ for any number p of balls; or the number of support vectors if that is less"
+_ANY_WEIGHTS = [*_SETTING, "the weight vector is a combination of the training points, of unit length"]
+_bound = partial(Bound, setting="margin")
 
-margin = Bound(
+margin = _bound(
     *Luckiness((2 * E * m / d) ** (2 * d), conditions=[is_whole(d), d >= 1, d <= 2 * m])._statement(),
     name="margin",
-    setting="margin",
-    assumptions=[*_SETTING, "the weight vector is a combination of the training points, of unit length"],
+    assumptions=_ANY_WEIGHTS,
     meanings={"d": "4j for the least j ≥ (ρ_j ‖α‖₁/Γ)²"},
     source=f"{PAPER}, Theorems 8 and 17, stratified; valid by margin_cover, not by the paper's proof",
 )
 
-margin_cover = Bound(
+margin_cover = _bound(
     ceiling(lg(2 * d * (d + 1) * binomial(m, d) * BinomialSum(2 * (m - d), d + 1) / delta)) / (m - d),
     [is_whole(d), d >= 1, d < m],
     "margin_cover",
-    setting="margin",
-    assumptions=[*_SETTING, "the weight vector is a combination of the training points, of unit length"],
+    assumptions=_ANY_WEIGHTS,
     meanings={"d": f"⌊4x²⌋ + 2p, where {_RATIO}"},
     source=f"symluck's replacement for {PAPER}, Theorem 17",
 )
 
-margin_compression = Bound(
+margin_compression = _bound(
     1 - (delta / (d * (d + 1) * binomial(m, d))) ** (1 / (m - d)),
     [is_whole(d), d >= 1, d < m],
     "margin_compression",
-    setting="margin",
     assumptions=[*_SETTING, "the exact maximum-margin solution with no intercept, and α its dual solution"],
     meanings={"d": f"⌊x² (1 + √(1 - Γ²))²⌋ + 2p, where {_RATIO}"},
     source=f"symluck's replacement for {PAPER}, Theorem 17",

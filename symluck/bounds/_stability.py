@@ -1,36 +1,36 @@
 """Bounds for an algorithm that changes little when one example does."""
 
+from functools import partial
+
 from sympy import log, sqrt
 
-from symluck.bounds._common import BOUNDED_LOSS
+from symluck.bounds._common import BOUNDED_LOSS, STABILITY
 from symluck.bounds._luckiness import Luckiness
 from symluck.engine import Bound
 from symluck.lemmas import PAPER
 from symluck.symbols import beta, delta, m, nu, rhat
 
 _UNIFORM = [BOUNDED_LOSS, "removing any one example moves the loss at any point by at most beta"]
+_bound = partial(Bound, setting=STABILITY)
 
-uniform_stability = Bound(
+uniform_stability = _bound(
     rhat + 2 * beta + sqrt(2 * m * (4 * beta + 1 / m) ** 2 * log(1 / delta)),
     name="uniform_stability",
-    setting="stability",
     assumptions=_UNIFORM,
     source=f"{PAPER}, Theorem 14",
 )
 
 # One hypothesis covers everything that the algorithm can reach, at scale ν.
-nu_stability = Bound(
+nu_stability = _bound(
     *Luckiness(1, fixed=True, tau=nu)._statement(agnostic=True),
     name="nu_stability",
-    setting="stability",
     assumptions=[BOUNDED_LOSS, "the algorithm ignores order and is ν-stable; uniform stability gives nu = 2 m beta"],
     source=f"{PAPER}, Section 6.3",
 )
 
-bousquet_elisseeff = Bound(
+bousquet_elisseeff = _bound(
     rhat + 2 * beta + (4 * m * beta + 1) * sqrt(log(1 / delta) / (2 * m)),
     name="bousquet_elisseeff",
-    setting="stability",
     assumptions=_UNIFORM,
     source="Bousquet and Elisseeff 2002",
 )

@@ -1,68 +1,63 @@
 """Bounds for a class of finite VC dimension."""
 
+from functools import partial
+
 from sympy import Eq, Max, Piecewise, log, sqrt
 
 from symluck._symbolic import is_whole
-from symluck.bounds._common import NO_TRAINING_ERROR, VC_DIMENSION, ZERO_ONE_LOSS
+from symluck.bounds._common import NO_TRAINING_ERROR, VC_CLASS, ZERO_ONE_LOSS
 from symluck.bounds._luckiness import Luckiness
-from symluck.engine import Bound
+from symluck.engine import Assumption, Bound, Kind
 from symluck.functions import BinomialSum, HypergeometricTailInverse
 from symluck.lemmas import PAPER
 from symluck.symbols import d, delta, g, k, m, rhat
 
 # Whatever the algorithm does, it stays in the class, which has at most this many patterns on a double sample.
 _GROWTH = Luckiness(BinomialSum(2 * m, d), fixed=True, conditions=[is_whole(d)])
-_IN_CLASS = "the hypothesis comes from a class fixed beforehand"
+_IN_CLASS = Assumption("the hypothesis comes from a class fixed beforehand", Kind.VC_CLASS, ["d"])
+_VC_DIMENSION = {"d": "the VC dimension of the class"}
+_bound = partial(Bound, setting=VC_CLASS, meanings=_VC_DIMENSION)
 
-vc = Bound(
+vc = _bound(
     *_GROWTH._statement(),
     name="vc",
-    setting="VC class",
     assumptions=[NO_TRAINING_ERROR, ZERO_ONE_LOSS, _IN_CLASS],
-    meanings=VC_DIMENSION,
     source=f"{PAPER}, Theorems 8 and 10",
 )
 
-vc_agnostic = Bound(
+vc_agnostic = _bound(
     *_GROWTH._statement(agnostic=True),
     name="vc_agnostic",
-    setting="VC class",
     assumptions=[ZERO_ONE_LOSS, _IN_CLASS],
-    meanings=VC_DIMENSION,
     source=f"{PAPER}, Theorems 9 and 10",
 )
 
 _RATE = log(4 * BinomialSum(2 * m, d) / delta) / m
 
-vapnik = Bound(
+vapnik = _bound(
     # rhat + 2E(1 + sqrt(1 + rhat/E)), written so that it plainly rises with E
     rhat + 2 * _RATE + 2 * sqrt(_RATE**2 + rhat * _RATE),
     [is_whole(d)],
     "vapnik",
-    setting="VC class",
     assumptions=[ZERO_ONE_LOSS, _IN_CLASS],
-    meanings=VC_DIMENSION,
     source="Vapnik 1998",
 )
 
-rademacher_vc = Bound(
+rademacher_vc = _bound(
     rhat + sqrt(2 * log(BinomialSum(m, d)) / m) + sqrt(log(1 / delta) / (2 * m)),
     [is_whole(d)],
     "rademacher_vc",
-    setting="VC class",
     assumptions=[ZERO_ONE_LOSS, _IN_CLASS, "two classes"],
-    meanings=VC_DIMENSION,
     source="Mohri, Rostamizadeh and Talwalkar 2018, Corollary 3.9, from Massart's lemma",
 )
 
 _MARKED = HypergeometricTailInverse(k, m, delta / (4 * BinomialSum(m + g, d)), m + g)
 
-hypergeometric = Bound(
+hypergeometric = _bound(
     Piecewise((1, Eq(k, m)), (Max(1, _MARKED - 1 - k, evaluate=False) / g, True)),
     [is_whole(d), k <= m],
     "hypergeometric",
-    setting="VC class",
-    assumptions=[ZERO_ONE_LOSS, _IN_CLASS, "the ghost size g is chosen without seeing k"],
-    meanings=VC_DIMENSION | {"k": "the number of training errors"},
+    assumptions=[ZERO_ONE_LOSS, _IN_CLASS, Assumption("the ghost size g is chosen without seeing k", Kind.FREE, ["g"])],
+    meanings=_VC_DIMENSION | {"k": "the number of training errors"},
     source="Leboeuf, LeBlanc and Marchand 2021",
 )

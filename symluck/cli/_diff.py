@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from symluck._symbolic import substitute
     from symluck._symbolic.printing import formula_latex, formula_text, plain_text
-    from symluck.engine import enclose
+    from symluck.engine import enclose, parameter_of
     from symluck.numerics.arithmetic import read_digits
 
     bound, variable = find_bound(args.bound), parameter_name(args.variable)
@@ -32,7 +32,9 @@ def run(args: argparse.Namespace) -> int:
     numbers = bound.subs(read_assignments(args.values)).substitutions
     complete = bool(numbers) and all(str(symbol) in numbers for symbol in derivative.free_symbols)
     result = enclose(derivative, digits, **numbers) if complete else None
-    formula = derivative if complete else substitute(derivative, {bound._symbol(n): x for n, x in numbers.items()})
+    formula = (
+        derivative if complete else substitute(derivative, {parameter_of(bound, n): x for n, x in numbers.items()})
+    )
     if args.json:
         ends = {"lower": result and str(result.lower), "upper": result and str(result.upper)}
         print_json({"bound": bound.name, "variable": variable, "formula": plain_text(formula)} | ends)

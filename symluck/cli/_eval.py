@@ -20,10 +20,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from symluck.engine import says_nothing
+
     bound = find_bound(args.bound)
     values = read_assignments(args.values)
     result = bound.enclose(digits=args.digits, **values)
-    vacuous = bound._says_nothing(result.upper)
+    vacuous = says_nothing(bound, result.upper)
     if args.json:
         print_json({"bound": bound.name, "lower": str(result.lower), "upper": str(result.upper), "vacuous": vacuous})
         return 0

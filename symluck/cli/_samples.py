@@ -30,11 +30,12 @@ def run(args: argparse.Namespace) -> int:
 
     from symluck._symbolic.printing import formula_latex, formula_text, plain_text
     from symluck.bounds import necessary_samples
+    from symluck.engine import sample_size_of
 
     bound, values = find_bound(args.bound), read_assignments(args.values)
     if "form" in values:
         raise DomainError("form is not a parameter: write --elementary.")
-    size = bound._sample_size().name
+    size = sample_size_of(bound).name
     needed = ["epsilon", *(symbol.name for symbol in bound.parameters if symbol.name != size)]
     complete = size in values or values.keys() >= set(needed)
     least = str(fmpz(bound.min_samples(**values))) if complete else None

@@ -1,6 +1,16 @@
 """`Bound`, and what is done to one: evaluate, relax, differentiate, invert. It names no particular bound."""
 
 from symluck._moved import publish as _publish
+from symluck.engine._access import (
+    checked,
+    parameter_of,
+    parameters_of,
+    replaced,
+    sample_size_of,
+    says_nothing,
+    stated_conditions,
+)
+from symluck.engine._assumptions import Assumption, Kind, assumed
 from symluck.engine._bound import Bound
 from symluck.engine._conditions import confidence_note
 from symluck.engine._display import conditions_text, inequality_latex

@@ -5,6 +5,7 @@ from typing import Any
 from symluck._symbolic import frozen, thawed
 from symluck._symbolic.printing import formula_text
 from symluck._text import printable
+from symluck.engine._assumptions import Assumption
 from symluck.engine._display import statement_latex, statement_markdown
 from symluck.engine._values import Evaluating
 from symluck.engine.closed_form import ClosedForms
@@ -12,7 +13,7 @@ from symluck.engine.search import Searching
 from symluck.errors import DomainError
 from symluck.numerics.arithmetic import exclusive
 
-_STORED_FORMAT = 1
+_STORED_FORMAT = 2
 
 
 class Bound(Evaluating, Searching, ClosedForms):
@@ -29,9 +30,28 @@ class Bound(Evaluating, Searching, ClosedForms):
     452957
     """
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __getstate__(self) -> tuple[Any, ...]:
         formulas = frozen((self.expr, self._declared, self.parameters))
-        return _restore, (_STORED_FORMAT, formulas, self._details())
+        plain = {
+            "assumptions": [assumption.stored() for assumption in self.assumptions],
+            "setting": self.setting.stored(),
+            "substitutions": {name: frozen(value) for name, value in self.substitutions.items()},
+        }
+        return _STORED_FORMAT, formulas, self._details() | plain
+
+    @exclusive
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        stored_format, formulas, details = state
+        if stored_format > _STORED_FORMAT:
+            raise DomainError(f"this bound was stored in format {stored_format}, by a later symluck.")
+        if stored_format > 1:
+            details = details | {
+                "assumptions": [Assumption.restored(*parts) for parts in details["assumptions"]],
+                "setting": Assumption.restored(*details["setting"]),
+                "substitutions": {name: thawed(value) for name, value in details["substitutions"].items()},
+            }
+        expr, declared, parameters = thawed(formulas)
+        self._fill(expr, list(declared), parameters, details)
 
     def _latex(self, printer: Any) -> str:
         return printer._print(self.expr)
@@ -49,12 +69,8 @@ class Bound(Evaluating, Searching, ClosedForms):
         return statement_markdown(self)
 
 
-@exclusive
-def _restore(stored_format: int, formulas: Any, details: dict[str, Any]) -> Bound:
-    """Open a pickled bound. Pickles name this function, so it keeps its name, its place and every old format."""
-    if stored_format != _STORED_FORMAT:
-        raise DomainError(f"this bound was stored in format {stored_format}, by a later symluck.")
-    expr, declared, parameters = thawed(formulas)
+def _restore(*state: Any) -> Bound:
+    """Open a bound stored in format 1. Those pickles name this function, so it keeps its name and its place."""
     bound = object.__new__(Bound)
-    bound._fill(expr, list(declared), parameters, details)
+    bound.__setstate__(state)
     return bound

@@ -22,6 +22,7 @@ from symluck._symbolic import (
     with_exact_numbers,
 )
 from symluck._text import printable, unknown_parameter
+from symluck.engine._assumptions import Assumption, read_assumption
 from symluck.engine._conditions import Check, checks_for
 from symluck.engine._inputs import Inputs
 from symluck.errors import DomainError
@@ -31,7 +32,7 @@ from symluck.numerics.evaluator import Evaluation, Node, compile_expression, sym
 from symluck.symbols import USAGE
 
 AT_MOST_ONE = ("risk", "probability")
-_UNSET = {"name": "bound", "source": "", "setting": "", "quantity": "risk"}
+_UNSET = {"name": "bound", "source": "", "setting": "", "quantity": "risk", "description": ""}
 
 
 class Statement:
@@ -40,10 +41,11 @@ class Statement:
     expr: sympy.Expr
     name: str
     parameters: tuple[sympy.Symbol, ...]
-    assumptions: tuple[str, ...]
+    assumptions: tuple[Assumption, ...]
     source: str
-    setting: str
+    setting: Assumption
     quantity: str
+    description: str
     meanings: Mapping[str, str]
     substitutions: Mapping[str, sympy.Expr]
     _declared: tuple[Boolean, ...]
@@ -60,6 +62,7 @@ class Statement:
         setting: str = "",
         meanings: Mapping[str, str] | None = None,
         quantity: str = "risk",
+        description: str = "",
     ) -> None:
         # A Bound given as the formula brings along everything that it rests on.
         base = expr._details() if isinstance(expr, Statement) else {}
@@ -67,7 +70,7 @@ class Statement:
         formula, counts = _with_binomial_sums(as_formula(expr, "a bound"))
         relations = [with_exact_numbers(r, "a condition") for r in (*inherited, *flattened(conditions), *counts)]
         statements = (assumptions,) if isinstance(assumptions, str) else tuple(assumptions)
-        texts = {"name": name, "source": source, "setting": setting, "quantity": quantity}
+        texts = {"name": name, "source": source, "setting": setting, "quantity": quantity, "description": description}
         for role, text in (*texts.items(), *(("an assumption", statement) for statement in statements)):
             if not isinstance(text, str):
                 raise DomainError(f"{role} must be text, got a {type(text).__name__}.")
@@ -88,18 +91,19 @@ class Statement:
         usual = {n: USAGE[n].meaning for n, s in symbols.items() if n in USAGE and USAGE[n].applies_to(s)}
         meanings = {**usual, **details["meanings"]}
         self.__dict__.update(
-            details,
+            _UNSET | details,
             expr=unify(expr, symbols),
             parameters=parameters,
+            assumptions=tuple(map(read_assumption, details["assumptions"])),
+            setting=read_assumption(details["setting"]),
             meanings=MappingProxyType({name: meanings[name] for name in in_reading_order(symbols) if name in meanings}),
             substitutions=MappingProxyType(dict(details.get("substitutions", {}))),
             _declared=tuple(relation for relation in declared if relation not in ranges),
         )
 
     def _details(self) -> dict[str, Any]:
-        names = ("name", "assumptions", "source", "setting", "quantity")
         mappings = {"meanings": dict(self.meanings), "substitutions": dict(self.substitutions)}
-        return {name: getattr(self, name) for name in names} | mappings
+        return {name: getattr(self, name) for name in (*_UNSET, "assumptions")} | mappings
 
     def _with(self, expr: sympy.Expr, relations: Iterable[Any], kept: Iterable[sympy.Expr], **details: Any) -> Self:
         """A bound like this one with another formula. `kept` stay parameters even if the formula has lost them."""

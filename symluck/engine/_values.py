@@ -7,9 +7,10 @@ from typing import Any, NoReturn
 import mpmath
 
 from symluck._symbolic import divisibility
+from symluck.engine._access import says_nothing
 from symluck.engine._conditions import Check
 from symluck.engine._inputs import read_values, with_values
-from symluck.engine._statement import AT_MOST_ONE, Statement
+from symluck.engine._statement import Statement
 from symluck.errors import DomainError
 from symluck.numerics.arithmetic import Enclosure, exclusive, read_computed, read_digits
 
@@ -34,10 +35,7 @@ class Evaluating(Statement):
 
     def is_vacuous(self, /, *, digits: int = 15, **values: object) -> bool:
         """Whether the value says nothing: a risk or a probability that `evaluate` puts at 1 or more."""
-        return self._says_nothing(self.evaluate(digits=digits, **values))
-
-    def _says_nothing(self, value: mpmath.mpf) -> bool:
-        return self.quantity in AT_MOST_ONE and bool(value >= 1)
+        return says_nothing(self, self.evaluate(digits=digits, **values))
 
     def lambdify(self) -> Callable[..., mpmath.mpf]:
         """A function of keywords that gives the value as a plain mpf, correct to the caller's ``mp.dps``.

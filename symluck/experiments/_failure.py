@@ -11,7 +11,7 @@ import sympy
 
 from symluck._text import quoted, unknown_parameter
 from symluck.bounds import catalogue
-from symluck.engine import Bound, evaluate
+from symluck.engine import Bound, Kind, assumed, evaluate
 from symluck.errors import DomainError
 from symluck.experiments._comparison import exceeds, number_or_formula
 from symluck.experiments._distribution import Distribution, Draws
@@ -88,8 +88,8 @@ class _BoundClaim:
                 raise DomainError(f"{quoted(bound.name)} needs {name}: pass a number, or a function of the sample.")
         self._bound, self._pool, self._m = bound, pool, m
         self._given = {name: _per_sample(value, name, pool) for name, value in values.items()}
-        self._needs_fit = "no training error" in bound.assumptions
-        self._binary = "k" in self._measured or any("0-1 loss" in assumption for assumption in bound.assumptions)
+        self._needs_fit = assumed(bound.assumptions, Kind.NO_TRAINING_ERROR)
+        self._binary = "k" in self._measured or assumed(bound.assumptions, Kind.ZERO_ONE_LOSS)
         self._formulas: dict[tuple[Any, ...], Any] = {}
         self.ordered = any(getattr(reader, "ordered", False) for reader in self._given.values())
 

@@ -1,30 +1,16 @@
 """The lemmas as formulas, and stratification."""
 
+import typing as _typing
+
 from symluck._moved import publish as _publish
-from symluck.lemmas._formulas import (
-    LEMMAS,
-    PAPER,
-    binomial_sum,
-    growth_function,
-    hoeffding_tail,
-    makovoz,
-    makovoz_convex,
-    makovoz_sharp,
-    swap_count,
-    swap_tail,
-)
+from symluck.lemmas._formulas import LEMMAS, PAPER
 from symluck.lemmas._stratify import stratify
 
-__all__ = [
-    "binomial_sum",
-    "growth_function",
-    "hoeffding_tail",
-    "makovoz",
-    "makovoz_convex",
-    "makovoz_sharp",
-    "stratify",
-    "swap_count",
-    "swap_tail",
-]
+# Declaring a lemma exports it. A type checker reads the same file.
+if _typing.TYPE_CHECKING:
+    from symluck.lemmas._formulas import *  # noqa: F403
+else:
+    globals().update(LEMMAS)
+    __all__ = sorted(["stratify", *LEMMAS])
 
 _publish(__name__)

@@ -28,11 +28,13 @@ growth_function = Bound(
     source=f"{PAPER}, Theorem 10; Sauer 1972",
 )
 
+_DEVIATION = "the event is that a mean exceeds its expectation by t"
+
 hoeffding_tail = Bound(
     exp(-2 * m * t**2),
     name="hoeffding_tail",
     quantity="probability",
-    assumptions=["the event is that a mean exceeds its expectation by t", "m independent variables in [0, 1]"],
+    assumptions=[_DEVIATION, "m independent variables in [0, 1]"],
     source="Hoeffding 1963",
 )
 
@@ -40,7 +42,7 @@ swap_tail = Bound(
     exp(-m * t**2 / 2),
     name="swap_tail",
     quantity="probability",
-    assumptions=["the event is that a mean exceeds its expectation by t", "m independent variables in [-1, 1]"],
+    assumptions=[_DEVIATION, "m independent variables in [-1, 1]"],
     source=f"{PAPER}, the swap step of Theorem 9; Hoeffding 1963",
 )
 

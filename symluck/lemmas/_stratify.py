@@ -5,7 +5,7 @@ import sympy
 from symluck._symbolic import as_expression, rebuilt, unify
 from symluck._symbolic.printing import formula_text
 from symluck._text import printable
-from symluck.engine import Bound
+from symluck.engine import Bound, parameter_of, parameters_of, replaced
 from symluck.errors import DomainError
 from symluck.numerics.arithmetic import exclusive
 
@@ -24,20 +24,17 @@ def stratify(bound: Bound, weight: object) -> Bound:
     """
     if not isinstance(bound, Bound):
         raise DomainError(f"stratify needs a Bound, got a {type(bound).__name__}.")
-    delta = bound._symbol("delta")
-    share = unify(as_expression(weight, "weight"), bound._symbols)
+    delta = parameter_of(bound, "delta")
+    share = unify(as_expression(weight, "weight"), parameters_of(bound))
     limits = [rebuilt(sympy.Gt, [share, sympy.S.Zero]), rebuilt(sympy.Le, [share, sympy.S.One])]
     if sympy.false in limits:
         raise DomainError(f"weight must lie in (0, 1], got {formula_text(share)}.")
     shared = bound.subs(delta=delta * share)
-    return shared._with(
-        shared.expr,
-        [*limits, *shared._declared],
-        shared.parameters,
+    weights = f"the weights {formula_text(share)} are fixed beforehand and sum to at most 1"
+    return replaced(
+        shared,
+        *limits,
         name=f"{printable(bound.name)} (stratified)",
-        assumptions=(
-            *bound.assumptions,
-            f"the weights {formula_text(share)} are fixed beforehand and sum to at most 1",
-        ),
-        substitutions=dict(bound.substitutions),
+        assumptions=(*bound.assumptions, weights),
+        substitutions={name: shared.substitutions[name] for name in bound.substitutions},
     )

@@ -8,14 +8,14 @@ from math import prod
 
 from symluck._progress import track
 from symluck._text import printable
-from symluck.engine import Bound
+from symluck.engine import Bound, Kind, parameters_of
 from symluck.errors import DomainError
 from symluck.numerics import format_number
 from symluck.numerics.arithmetic import read_digits
 from symluck.report._findings import Findings, Row, grouped
 from symluck.report._range import Range, read_range
-from symluck.report._request import Selection, parameters_of, read_values, select
-from symluck.report._rows import NEEDS_ERRORS, Point, count_of_errors, make_row, meaning_of_d
+from symluck.report._request import Selection, read_values, select
+from symluck.report._rows import Point, count_of_errors, make_row, meaning_of_d
 from symluck.report._table import Table
 
 FIXED_COUNT = "k is a count, not a rate: it stays the same whatever m is."
@@ -161,7 +161,8 @@ def _notes(rows: Collection[Row], bounds: Collection[Bound], names: set[str], m_
         yield f"None of these bounds uses {', '.join(unused)}."
     if m_varies and any(row.given.get("k") for row in rows):
         yield FIXED_COUNT
-    if any(NEEDS_ERRORS in row.reason for row in rows):
+    counting = (own for own in map(parameters_of, bounds) if "m" in own and own.keys() & {"k", "rhat"})
+    if names & {"m", "epsilon"} and not names & {"k", "rhat"} and any(counting):
         yield "Give the number of errors k, or their rate rhat, to fill in more rows (k=0 if there are none)."
 
 
@@ -203,7 +204,7 @@ def _check_comparable(bounds: Mapping[str, Bound]) -> list[str]:
             "List bounds of one kind, or give each its own d with bound.subs(d=...)."
         )
     with_m = [label for label, bound in bounds.items() if bound.setting and "m" in parameters_of(bound)]
-    samples = grouped(with_m, lambda label: "held-out" if bounds[label].setting == "held-out data" else "training")
+    samples = grouped(with_m, lambda label: "held-out" if Kind.HELD_OUT in bounds[label].setting.kind else "training")
     if len(samples) > 1:
         raise DomainError(
             f"the best of several needs one meaning of m, but the examples are {listing(samples)}. "

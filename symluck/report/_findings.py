@@ -1,18 +1,16 @@
 """What a comparison found, apart from how it is shown."""
 
-import re
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeVar
 
+from symluck.engine import Kind, assumed
 from symluck.numerics import format_number
 
 _Item = TypeVar("_Item")
 _Key = TypeVar("_Key", bound=Hashable)
-
-_NO_ERROR = re.compile(r"(no|zero) (training )?error", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -80,4 +78,4 @@ def short_value(row: Row, digits: int) -> str:
 
 def denies_errors(assumptions: Iterable[str]) -> str:
     """The assumption, if there is one, that rules out training errors."""
-    return next((text for text in assumptions if _NO_ERROR.match(text)), "")
+    return assumed(assumptions, Kind.NO_TRAINING_ERROR)

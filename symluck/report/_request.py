@@ -12,7 +12,7 @@ from symluck import symbols
 from symluck._symbolic import divisibility
 from symluck._symbolic.printing import formula_text
 from symluck._text import printable, quoted, suggestion
-from symluck.bounds import catalogue
+from symluck.bounds import BEST_KNOWN, catalogue
 from symluck.engine import Bound
 from symluck.errors import DomainError
 from symluck.lemmas import LEMMAS
@@ -21,14 +21,12 @@ from symluck.report._findings import grouped
 
 Selection = str | Bound | Iterable[str | Bound] | Mapping[str, str | Bound] | None
 
-_SETTINGS = ("VC class", "compression", "stability", "held-out data", "PAC-Bayes")
-
 
 def select(bounds: Selection) -> dict[str, Bound]:
     """The bounds by their labels, which are distinct."""
     if bounds is None:
         everything = grouped(catalogue.values(), lambda bound: bound.setting)
-        bounds = [bound for setting in dict.fromkeys([*_SETTINGS, *everything]) for bound in everything[setting]]
+        bounds = [bound for setting in dict.fromkeys([*BEST_KNOWN, *everything]) for bound in everything[setting]]
     if isinstance(bounds, Mapping):
         named = [(str(label), _look_up(bound)) for label, bound in bounds.items()]
     else:
@@ -63,11 +61,6 @@ def _spelt_out(bound: Bound) -> str:
 def substitutions_of(bound: Bound) -> str:
     """What ``subs`` has put into a bound, as in "d = 50"."""
     return ", ".join(f"{name} = {formula_text(value)}" for name, value in bound.substitutions.items())
-
-
-def parameters_of(bound: Bound) -> dict[str, Symbol]:
-    """A bound's parameters by name."""
-    return {symbol.name: symbol for symbol in bound.parameters}
 
 
 @cache

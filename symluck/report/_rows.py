@@ -10,13 +10,12 @@ from typing import Any
 from sympy import Rational
 
 from symluck import symbols
-from symluck.engine import Bound
+from symluck.engine import Bound, parameters_of, sample_size_of
 from symluck.errors import DomainError, SymluckError, UnprovenWarning
 from symluck.numerics import format_number
 from symluck.report._findings import Row, denies_errors
-from symluck.report._request import parameters_of, substitutions_of
+from symluck.report._request import substitutions_of
 
-NEEDS_ERRORS = "needs k or rhat"
 # A rule that looks at m alone, as the ghost size must not depend on the errors observed.
 _GHOSTS_PER_EXAMPLE = 4
 
@@ -130,7 +129,7 @@ def _errors_at_rate(rhat: Fraction, m: object, planning: bool, notes: list[str])
 
 
 def _sample_size(bound: Bound, point: Point, notes: list[str]) -> int:
-    arguments = _arguments(bound, point, bound._sample_size().name, True, notes)
+    arguments = _arguments(bound, point, sample_size_of(bound).name, True, notes)
     formulas = {name: value for name, value in arguments.items() if not isinstance(value, int | Fraction)}
     numbers = {name: value for name, value in arguments.items() if name not in formulas}
     with warnings.catch_warnings(record=True) as caught:

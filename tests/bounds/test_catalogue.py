@@ -11,7 +11,7 @@ import symluck as sl
 from symluck.functions._base import CountingFunction, SpecialFunction
 from symluck.symbols import m, rhat
 from tests.cases import ENTRIES, LEMMAS, TYPICAL, meets_conditions, names, size_name, typical
-from tests.independent import FORMULAS, real
+from tests.independent import BOUND_FORMULAS, FORMULAS, LEMMA_FORMULAS, real
 
 each_entry = pytest.mark.parametrize("bound", ENTRIES.values(), ids=ENTRIES)
 
@@ -23,7 +23,8 @@ def converging(bound):
 
 
 def test_the_catalogue_is_whole():
-    assert (len(sl.catalogue), len(LEMMAS)) == (29, 8)
+    assert (sl.catalogue.keys(), LEMMAS.keys()) == (BOUND_FORMULAS.keys(), LEMMA_FORMULAS.keys())
+    assert len(sl.catalogue) >= 29 and len(LEMMAS) >= 8
     assert ENTRIES.keys() == FORMULAS.keys()
     assert all(getattr(sl.bounds, name) is bound and name in sl.bounds.__all__ for name, bound in sl.catalogue.items())
 
