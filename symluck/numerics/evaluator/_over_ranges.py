@@ -1,6 +1,6 @@
 """Reading a compiled expression while one variable runs over a range. `Unbounded` means that nothing can be said."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from symluck.errors import DomainError
@@ -15,31 +15,44 @@ _Range = TypeVar("_Range", Span, Growth)
 
 def span_of(node: Node, fixed: Evaluation, name: str, lowest: Value, highest: Value) -> Span:
     """The node while the named variable crosses a finite range."""
-
-    def apply(operation: Operation, arguments: list[Span]) -> Span:
-        return operation.span(*arguments) if operation.span else by_balls(operation.ball, arguments)
-
-    return _read(node, fixed, name, Span.variable(lowest, highest), Span.of, apply)
+    return _read(node, fixed, {name: Span.variable(lowest, highest)}, Span.of, _apply_to_spans)
 
 
 def growth_of(node: Node, fixed: Evaluation, name: str, start: Value) -> Growth:
     """The node for every value of the named variable from a start of at least 16."""
     variable = Growth.variable(start)
+    return _read(node, fixed, {name: variable}, variable.constant, _apply_to_growths)
 
-    def apply(operation: Operation, arguments: list[Growth]) -> Growth:
-        if operation.growth:
-            return operation.growth(*arguments)
-        spans = [Span(argument.value) if argument.exact is None else Span.of(argument.exact) for argument in arguments]
-        return variable.constant(by_balls(operation.ball, spans).value)
 
-    return _read(node, fixed, name, variable, variable.constant, apply)
+def over_spans(node: Node, spans: Mapping[str, Span]) -> Span:
+    """The node with a span for each of its names."""
+    fixed = {name: span.constant for name, span in spans.items() if span.constant is not None}
+    moving = {name: span for name, span in spans.items() if name not in fixed}
+    return _read(node, Evaluation(fixed), moving, Span.of, _apply_to_spans)
+
+
+def over_growths(node: Node, growths: Mapping[str, Growth]) -> Growth:
+    """The node with a growth for each of its names."""
+    fixed = {name: growth.exact for name, growth in growths.items() if growth.exact is not None}
+    moving = {name: growth for name, growth in growths.items() if name not in fixed}
+    return _read(node, Evaluation(fixed), moving, next(iter(growths.values())).constant, _apply_to_growths)
+
+
+def _apply_to_spans(operation: Operation, arguments: list[Span]) -> Span:
+    return operation.span(*arguments) if operation.span else by_balls(operation.ball, arguments)
+
+
+def _apply_to_growths(operation: Operation, arguments: list[Growth]) -> Growth:
+    if operation.growth:
+        return operation.growth(*arguments)
+    spans = [Span(argument.value) if argument.exact is None else Span.of(argument.exact) for argument in arguments]
+    return arguments[0].constant(by_balls(operation.ball, spans).value)
 
 
 def _read(
     root: Node,
     fixed: Evaluation,
-    name: str,
-    variable: _Range,
+    moving: Mapping[str, _Range],
     constant: Callable[[Value], _Range],
     apply: Callable[[Operation, list[_Range]], _Range],
 ) -> _Range:
@@ -47,13 +60,13 @@ def _read(
 
     def read(node: Node) -> _Range:
         if node not in seen:
-            seen[node] = build(node) if name in node.free else constant(fixed.value(node))
+            seen[node] = constant(fixed.value(node)) if node.free.isdisjoint(moving) else build(node)
         return seen[node]
 
     def build(node: Node) -> _Range:
         spend(10)
         if node.kind == "symbol":
-            return variable
+            return moving[node.name]
         if node.kind == "cases":
             for case, condition in zip(node.args[::2], node.args[1::2], strict=True):
                 if not read(condition).value.is_zero():
