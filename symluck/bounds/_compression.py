@@ -48,7 +48,7 @@ stable_compression = _bound(
     assumptions=[
         NO_TRAINING_ERROR,
         ZERO_ONE_LOSS,
-        "the compression has at most d examples",
+        Assumption("the compression has at most d examples", about=["d"]),
         fixed_beforehand("d"),
         "dropping other examples changes nothing",
     ],
@@ -61,7 +61,7 @@ scenario = _bound(
     "scenario",
     assumptions=[
         NO_TRAINING_ERROR,
-        "a convex programme in d variables with a unique solution, one constraint an example",
+        Assumption("a convex programme in d variables with a unique solution, one constraint an example", about=["d"]),
     ],
     meanings={"d": "the number of variables of the convex programme"},
     source="Campi and Garatti 2008",
@@ -73,7 +73,7 @@ campi_garatti = _bound(
     "campi_garatti",
     assumptions=[
         Assumption("no error outside the compression", Kind.NO_TRAINING_ERROR),
-        "the compression of d examples is unchanged by dropping others",
+        Assumption("the compression of d examples is unchanged by dropping others", about=["d"]),
         "it is changed by adding a misclassified example",
     ],
     source="Campi and Garatti 2023",

@@ -3,6 +3,7 @@
 from symluck._moved import publish as _publish
 from symluck.engine._access import (
     checked,
+    last_step,
     parameter_of,
     parameters_of,
     replaced,
@@ -15,6 +16,8 @@ from symluck.engine._bound import Bound
 from symluck.engine._conditions import confidence_note
 from symluck.engine._display import conditions_text, inequality_latex
 from symluck.engine._inputs import enclose, evaluate, read_values
+from symluck.engine._record import Step
+from symluck.engine.search import Answer, search_for
 
 __all__ = ["Bound", "enclose", "evaluate"]
 

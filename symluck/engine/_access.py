@@ -6,6 +6,7 @@ import sympy
 from sympy.logic.boolalg import Boolean
 
 from symluck.engine._inputs import Inputs
+from symluck.engine._record import Step
 from symluck.engine._statement import AT_MOST_ONE, Statement
 from symluck.numerics.evaluator import Evaluation
 
@@ -24,7 +25,7 @@ def parameter_of(bound: Statement, name: object) -> sympy.Symbol:
 
 def sample_size_of(bound: Statement) -> sympy.Symbol:
     """The parameter that `min_samples` solves for."""
-    return bound._sample_size()
+    return bound._sample_size(bound._target)
 
 
 def stated_conditions(bound: Statement) -> tuple[Boolean, ...]:
@@ -35,6 +36,11 @@ def stated_conditions(bound: Statement) -> tuple[Boolean, ...]:
 def replaced(bound: _Bound, *conditions: Boolean, **details: Any) -> _Bound:
     """The same formula with further conditions, and with another name, assumptions or other details."""
     return bound._with(bound.expr, [*conditions, *bound._declared], bound.parameters, **details)
+
+
+def last_step(bound: Statement) -> Step | None:
+    """The operation that made it, unless it was declared or comes from a pickle that has no record."""
+    return bound._step
 
 
 def says_nothing(bound: Statement, value: Any) -> bool:

@@ -19,6 +19,8 @@ class Kind(Flag):
     FIXED = 16  # a fact about the problem, known before the data
     OBSERVED = 32  # read off the sample: the bound holds for all values at once
     FREE = 64  # any value will do, if it is chosen before the data
+    # It is about two parameters, and the second depends on the first, as a covering number does on its scale.
+    TIED = 128
 
 
 class Assumption(str):

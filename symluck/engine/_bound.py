@@ -7,6 +7,7 @@ from symluck._symbolic.printing import formula_text
 from symluck._text import printable
 from symluck.engine._assumptions import Assumption
 from symluck.engine._display import statement_latex, statement_markdown
+from symluck.engine._record import Step
 from symluck.engine._values import Evaluating
 from symluck.engine.closed_form import ClosedForms
 from symluck.engine.search import Searching
@@ -36,6 +37,7 @@ class Bound(Evaluating, Searching, ClosedForms):
             "assumptions": [assumption.stored() for assumption in self.assumptions],
             "setting": self.setting.stored(),
             "substitutions": {name: frozen(value) for name, value in self.substitutions.items()},
+            "_step": self._step and self._step.stored(),
         }
         return _STORED_FORMAT, formulas, self._details() | plain
 
@@ -49,6 +51,7 @@ class Bound(Evaluating, Searching, ClosedForms):
                 "assumptions": [Assumption.restored(*parts) for parts in details["assumptions"]],
                 "setting": Assumption.restored(*details["setting"]),
                 "substitutions": {name: thawed(value) for name, value in details["substitutions"].items()},
+                "_step": details["_step"] and Step.restored(*details["_step"]),
             }
         expr, declared, parameters = thawed(formulas)
         self._fill(expr, list(declared), parameters, details)

@@ -25,6 +25,7 @@ from symluck._text import printable, unknown_parameter
 from symluck.engine._assumptions import Assumption, read_assumption
 from symluck.engine._conditions import Check, checks_for
 from symluck.engine._inputs import Inputs
+from symluck.engine._record import Step
 from symluck.errors import DomainError
 from symluck.functions import BinomialSum
 from symluck.numerics.arithmetic import exclusive
@@ -49,6 +50,7 @@ class Statement:
     meanings: Mapping[str, str]
     substitutions: Mapping[str, sympy.Expr]
     _declared: tuple[Boolean, ...]
+    _step: Step | None = None
 
     @exclusive
     def __init__(
@@ -103,12 +105,23 @@ class Statement:
 
     def _details(self) -> dict[str, Any]:
         mappings = {"meanings": dict(self.meanings), "substitutions": dict(self.substitutions)}
-        return {name: getattr(self, name) for name in (*_UNSET, "assumptions")} | mappings
+        return {name: getattr(self, name) for name in (*_UNSET, "assumptions", "_step")} | mappings
 
-    def _with(self, expr: sympy.Expr, relations: Iterable[Any], kept: Iterable[sympy.Expr], **details: Any) -> Self:
-        """A bound like this one with another formula. `kept` stay parameters even if the formula has lost them."""
+    def _with(
+        self,
+        expr: sympy.Expr,
+        relations: Iterable[Any],
+        kept: Iterable[sympy.Expr],
+        step: Step | None = None,
+        **details: Any,
+    ) -> Self:
+        """A bound like this one with another formula. `kept` stay parameters even if the formula has lost them.
+
+        `step` is the operation that leads there. With none, the new formula must be at least as large as the old.
+        """
+        step = step or (self._step if expr == self.expr else Step("weaken", (self,)))
         other = object.__new__(type(self))
-        other._fill(expr, list(relations), kept, self._details() | details)
+        other._fill(expr, list(relations), kept, self._details() | details | {"_step": step})
         return other
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
@@ -158,15 +171,20 @@ class Statement:
             raise unknown_parameter(self.name, name, self._symbols)
         return self._symbols[name]
 
-    def _require_free_target(self) -> None:
-        if "epsilon" in self._symbols:
+    @property
+    def _target(self) -> str:
+        """The name of the level that the bound is to meet: delta for a tail that is written in epsilon."""
+        return "delta" if self.quantity == "probability" and "epsilon" in self._symbols else "epsilon"
+
+    def _require_free_target(self, target: str = "epsilon") -> None:
+        if target in self._symbols:
             raise DomainError(
-                f"{printable(self.name)} has a parameter named epsilon, which is the name of the target. "
+                f"{printable(self.name)} has a parameter named {target}, which is the name of the target. "
                 "Give it a value or another name with subs."
             )
 
-    def _sample_size(self) -> sympy.Symbol:
-        self._require_free_target()
+    def _sample_size(self, target: str = "epsilon") -> sympy.Symbol:
+        self._require_free_target(target)
         for name in ("m", "n", "N"):
             if name in self._symbols:
                 return self._symbols[name]
