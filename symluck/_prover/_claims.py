@@ -7,13 +7,12 @@ import sympy
 from sympy import Dummy, Product, Sum, Symbol
 
 from symluck._prover._translation import Translation
-from symluck._prover._work import Unproved, capped
+from symluck._prover._work import Unproved, attempt
 from symluck._symbolic import Formula, declared, denial, instantiated, relation, variables
 from symluck.functions import BinomialSum
-from symluck.numerics.arithmetic import exclusive, working
+from symluck.numerics.arithmetic import exclusive
 
 _MOST_SPLITS = 4
-_BITS = 512
 
 
 class Prover(Translation):
@@ -165,7 +164,7 @@ def prover_for(hypotheses: Iterable[Formula], thorough: bool) -> Prover:
 def flaw_in(hypotheses: tuple[Formula, ...]) -> str:
     """Why the hypotheses could not be shown to be defined, or nothing."""
     try:
-        with working(_BITS), capped():
+        with attempt():
             prover_for(hypotheses, thorough=True)
     except Unproved as error:
         return str(error)
@@ -184,7 +183,7 @@ def obstacle(
     reasons = dict.fromkeys((near, (hypotheses, ()), (hypotheses, facts[-1:]), (hypotheses, facts)), "")
     for assumed, known in reasons:
         try:
-            with working(_BITS), capped():
+            with attempt():
                 prover = prover_for(assumed, thorough)
                 for fact in known:
                     prover.assume(fact)
@@ -202,16 +201,24 @@ def provable(claim: Formula, hypotheses: tuple[Formula, ...], facts: tuple[Formu
     return any(obstacle(claim, hypotheses, facts, thorough=effort) is None for effort in (False, True))
 
 
-@exclusive
-def truth_at(claim: Formula, point: Mapping[Symbol, Formula]) -> bool | None:
-    """Whether a relation holds at these numbers, by exact arithmetic; None if it is undefined or undecided there."""
+def decide_at(claim: Formula, point: Mapping[Symbol, Formula]) -> bool | None:
+    """`truth_at`, as part of a longer attempt."""
     prover = Prover()
     prover.definitions, prover.at_point = dict(point), True
     try:
-        with working(_BITS), capped():
-            if prover.proves(claim):
-                return True
-            return False if prover.proves(denial(claim)) else None
+        if prover.proves(claim):
+            return True
+        return False if prover.proves(denial(claim)) else None
+    except Unproved:
+        return None
+
+
+@exclusive
+def truth_at(claim: Formula, point: Mapping[Symbol, Formula]) -> bool | None:
+    """Whether a relation holds at these numbers, by exact arithmetic; None if it is undefined or undecided there."""
+    try:
+        with attempt():
+            return decide_at(claim, point)
     except Unproved:
         return None
 
@@ -220,6 +227,6 @@ def truth_at(claim: Formula, point: Mapping[Symbol, Formula]) -> bool | None:
 def roughly(number: Formula) -> str:
     """A few digits of a constant whose sign the prover has decided, for display."""
     prover = Prover()
-    with working(_BITS), capped():
+    with attempt():
         ball = prover.ball(prover.value(number))
         return "" if ball is None else ball.str(5, radius=False)

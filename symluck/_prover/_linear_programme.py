@@ -12,7 +12,7 @@ from operator import add, sub
 from flint import fmpq
 
 from symluck._prover._ratio import Monomial, Polynomial, terms
-from symluck._prover._work import spend
+from symluck.numerics.arithmetic import spend
 
 _MOST_COLUMNS = 700
 _MOST_PIVOTS = 600

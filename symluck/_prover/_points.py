@@ -6,10 +6,11 @@ from itertools import pairwise
 
 from sympy import Rational, Symbol, failing_assumptions
 
-from symluck._prover._claims import definitions_among, truth_at
-from symluck._prover._work import capped, exhausted
+from symluck._prover._claims import decide_at, definitions_among
+from symluck._prover._work import Unproved, attempt
 from symluck._symbolic import Formula, declared, variables
 from symluck._symbolic.printing import plain
+from symluck.numerics.arithmetic import exclusive
 
 Point = dict[Symbol, Formula]
 
@@ -17,10 +18,14 @@ _USUAL = [Rational(*pair) for pair in ((1, 1), (1, 2), (4, 1), (0, 1), (2, 1), (
 
 
 @lru_cache(maxsize=1024)
+@exclusive
 def find_point(conditions: tuple[Formula, ...], example: tuple[tuple[str, Formula], ...], work: int) -> Point | None:
     """Values at which every condition is true, trying those of the example first. A defined symbol is computed."""
-    with capped(work):
-        return _search(conditions, dict(example))
+    try:
+        with attempt(work):
+            return _search(conditions, dict(example))
+    except Unproved:
+        return None
 
 
 def _search(conditions: tuple[Formula, ...], example: Mapping[str, Formula]) -> Point | None:
@@ -39,17 +44,15 @@ def _search(conditions: tuple[Formula, ...], example: Mapping[str, Formula]) -> 
         symbol, *others = left
         hinted = [example[symbol.name]] if symbol.name in example else []
         for value in dict.fromkeys(hinted + candidates):
-            if exhausted():
-                return
             # Assumptions such as "even" are not among the tests.
             if failing_assumptions(value, **symbol.assumptions0):
                 continue
             longer = point | {symbol: value}
             due = (test for test, inputs in needs if symbol in inputs and inputs <= longer.keys())
-            if all(truth_at(test, longer) for test in due):
+            if all(decide_at(test, longer) for test in due):
                 yield from extend(longer, others)
 
-    if not all(truth_at(test, definitions) for test, inputs in needs if not inputs):
+    if not all(decide_at(test, definitions) for test, inputs in needs if not inputs):
         return None
     found = next(extend(definitions, [symbol for symbol in symbols if symbol not in definitions]), None)
     return None if found is None else {symbol: found[symbol] for symbol in symbols if symbol not in definitions}

@@ -6,7 +6,8 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from symluck._prover._work import Unproved, spend
+from symluck._prover._work import Unproved
+from symluck.numerics.arithmetic import spend
 
 ATOMS = 48
 _MOST_TERMS = 5000

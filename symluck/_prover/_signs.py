@@ -25,7 +25,8 @@ from symluck._prover._ratio import (
     monomial_of,
     terms,
 )
-from symluck._prover._work import Unproved, spend
+from symluck._prover._work import Unproved
+from symluck.numerics.arithmetic import spend
 
 _DEEPEST = 14
 _MOST_FACTORED_DEGREE = 40

@@ -11,10 +11,11 @@ from sympy.core.function import AppliedUndef
 from symluck._prover._elementary import Elementary
 from symluck._prover._ratio import Ratio
 from symluck._prover._signs import Atom
-from symluck._prover._work import Unproved, spend
+from symluck._prover._work import Unproved
 from symluck._symbolic import Formula, Held, instantiated, relation, variables
 from symluck._symbolic.printing import plain
 from symluck.functions import BinomialCDF, BinomialSum
+from symluck.numerics.arithmetic import spend
 
 _MOST_WRITTEN_OUT = 1000
 _LARGEST_COUNTED = 20_000

@@ -1,12 +1,13 @@
-"""The prover's work cap. It counts operations, not seconds, so that a proof passes or fails alike on every machine."""
+"""How an attempt at a proof ends. Work is counted, not timed, so that a proof passes or fails alike on every machine."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 
-# One unit is about a microsecond.
-_ALLOWANCE = 3_000_000
-_left: ContextVar[list[int] | None] = ContextVar("work left", default=None)
+from symluck.errors import PrecisionError
+from symluck.numerics.arithmetic import allowance, working
+
+PROOF_WORK = 3_400_000
+_BITS = 512
 
 
 class Unproved(Exception):
@@ -14,22 +15,10 @@ class Unproved(Exception):
 
 
 @contextmanager
-def capped(allowance: int = _ALLOWANCE) -> Iterator[None]:
-    """Give a block its own allowance, unless it runs inside one that has."""
-    token = _left.set(_left.get() or [allowance])
+def attempt(work: int = PROOF_WORK) -> Iterator[None]:
+    """Run the prover, inside an `exclusive` call, at its own precision and with so much work."""
     try:
-        yield
-    finally:
-        _left.reset(token)
-
-
-def exhausted() -> bool:
-    left = _left.get()
-    return left is not None and left[0] < 0
-
-
-def spend(units: int) -> None:
-    if (left := _left.get()) is not None:
-        left[0] -= units
-        if left[0] < 0:
-            raise Unproved("the search for a proof reached its work cap; split the step into smaller ones")
+        with working(_BITS), allowance(work):
+            yield
+    except PrecisionError:
+        raise Unproved("the search for a proof reached its work cap; split the step into smaller ones") from None

@@ -22,8 +22,8 @@ Resolver = Callable[[object], tuple[Any, bool]]
 _IMPLIED = {"<": {"<", "<=", "!="}, ">": {">", ">=", "!="}, "==": {"==", "<=", ">="}}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 _DEEPEST_CITATION = 40
-_CONSISTENCY_WORK = 1_000_000
-_REFUTATION_WORK = 150_000
+_CONSISTENCY_WORK = 1_200_000
+_REFUTATION_WORK = 170_000
 
 
 def check(derivation: Any, resolve: Resolver) -> Report:

@@ -26,7 +26,16 @@ from symluck.numerics.arithmetic._balls import (
     size_bits,
 )
 from symluck.numerics.arithmetic._exact import Basis, BasisChanged, Form, NotExact
-from symluck.numerics.arithmetic._precision import WORK_CAP, Undecided, allow, exclusive, spend, within, working
+from symluck.numerics.arithmetic._precision import (
+    WORK_CAP,
+    Undecided,
+    allow,
+    allowance,
+    exclusive,
+    spend,
+    within,
+    working,
+)
 from symluck.numerics.arithmetic._reading import (
     format_number,
     read_computed,

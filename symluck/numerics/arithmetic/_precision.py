@@ -5,7 +5,8 @@ therefore `exclusive`: it runs alone, and leaves the precision as it found it.
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from threading import RLock
 from typing import ParamSpec, TypeVar
@@ -84,16 +85,24 @@ def allow(work: float) -> None:
         _Process.work_left += work
 
 
-def within(work: float, attempt: Callable[[], _R]) -> _R | None:
-    """The result of an attempt that is worth only so much work, or None if it needs more."""
+@contextmanager
+def allowance(work: float) -> Iterator[None]:
+    """Give a block inside an `exclusive` call so much work of its own, so that it fares alike whoever calls it."""
     before = _Process.work_left
     _Process.work_left = work
     try:
-        return attempt()
-    except PrecisionError:
-        return None
+        yield
     finally:
         _Process.work_left = before
+
+
+def within(work: float, attempt: Callable[[], _R]) -> _R | None:
+    """The result of an attempt that is worth only so much work, or None if it needs more."""
+    try:
+        with allowance(work):
+            return attempt()
+    except PrecisionError:
+        return None
 
 
 def spend(steps: float) -> None:
