@@ -6,16 +6,19 @@ from functools import lru_cache
 import sympy
 from sympy import Dummy, Product, Sum, Symbol
 
-from symluck._prover._translation import Translation
+from symluck._prover._series import Series
 from symluck._prover._work import Unproved, attempt
-from symluck._symbolic import Formula, declared, denial, instantiated, relation, variables
-from symluck.functions import BinomialSum
-from symluck.numerics.arithmetic import exclusive
+from symluck._symbolic import Formula, declared, denial, rebuilt, relation, substitute, variables
+from symluck.errors import SymluckError
+from symluck.functions import BinomialSum, facts_of
+from symluck.numerics.arithmetic import exclusive, within, working
+from symluck.numerics.evaluator import Evaluation, compile_expression, symbol_name
 
 _MOST_SPLITS = 4
+_EVALUATION_WORK = 20_000
 
 
-class Prover(Translation):
+class Prover(Series):
     """Adds the rules that work on a whole claim: sums term by term, and cases."""
 
     def proves(self, claim: Formula, splits: int = _MOST_SPLITS) -> bool:
@@ -33,6 +36,8 @@ class Prover(Translation):
         ordered = relation(left, "<" if strict else "<=", right)
         return (
             self.holds(gap, strict)
+            or (left == 0 and self.by_shape(right, strict))
+            or (not strict and (self._by_declared_facts(left, right) or self._by_powers(left, right)))
             or self._by_terms(left, right, strict, splits)
             or (not strict and self._by_factors_of_products(left, right))
             or self._by_factorials(ordered, splits)
@@ -51,8 +56,45 @@ class Prover(Translation):
     def _by_cases(self, claim: Formula, splits: int) -> bool:
         if not (splits and self.open_choices):
             return False
-        first, second = self.open_choices[-1]
-        return all(self.supposing(relation(first, side, second)).proves(claim, splits - 1) for side in ("<=", ">="))
+        return all(self.supposing(case).proves(claim, splits - 1) for case in self.open_choices[-1])
+
+    def by_shape(self, formula: Formula, strict: bool) -> bool:
+        """The sign of a sum or a product from those of its parts, which spares multiplying them out."""
+        parts = formula.args
+        if formula.is_Add and all(self.by_shape(part, False) for part in parts):
+            if not strict or any(self.by_shape(part, True) for part in parts):
+                return True
+        elif formula.is_Mul and len(parts) > 1:
+            unsigned = [part for part in parts if not self.by_shape(part, strict)]
+            if len(unsigned) % 2 == 0 and all(self.holds(-self.value(part), strict) for part in unsigned):
+                return True
+        elif formula.is_Pow and self.by_shape(formula.base, strict and not formula.exp.is_negative):
+            return True
+        return self.holds(self.value(formula), strict)
+
+    def _by_declared_facts(self, left: Formula, right: Formula) -> bool:
+        """A function, or its logarithm, against one of its estimates; or against a level, by its inverse."""
+        for own, other, side in ((left, right, 1), (right, left, -1)):
+            logarithmic = isinstance(own, sympy.log)
+            facts = facts_of(own.args[0] if logarithmic else own)
+            for estimate in facts.relaxations if facts else ():
+                stated = estimate.logarithm if logarithmic else estimate.value
+                conditions = estimate.in_the_limit or estimate.conditions
+                if estimate.side == side and stated == other and all(map(self.settles, conditions)):
+                    return True
+        inverse = (facts := facts_of(left)) and facts.inverse(right)
+        return bool(inverse and all(map(self.settles, (*inverse.conditions, inverse.relation))))
+
+    def _by_powers(self, left: Formula, right: Formula) -> bool:
+        """x ≤ y^p when x^(1/p) ≤ y, and likewise with the power on the other side."""
+        for power, other in ((right, left), (left, right)):
+            base, exponent = power.as_base_exp()
+            if power.is_Pow and not exponent.is_Integer and all(self.by_shape(x, True) for x in (exponent, other)):
+                inner, outer = other.as_base_exp() if self.by_shape(other.as_base_exp()[0], True) else (other, 1)
+                root = rebuilt(sympy.Pow, [inner, outer / exponent])
+                if self.settles(relation(root, "<=" if power is right else ">=", base)):
+                    return True
+        return False
 
     def _by_factorials(self, claim: Formula, splits: int) -> bool:
         if not claim.has(sympy.factorial):
@@ -63,7 +105,7 @@ class Prover(Translation):
             if choose.free_symbols <= claim.free_symbols and self.holds(self.value(n - k)):
                 top, first, second = (sympy.factorial(count, evaluate=False) for count in (n, k, n - k))
                 quotients[choose] = top / (first * second)
-        return bool(quotients) and self.proves(instantiated(claim, quotients), splits)
+        return bool(quotients) and self.proves(substitute(claim, quotients, as_written=True), splits)
 
     def _by_factors_of_products(self, left: Formula, right: Formula) -> bool:
         if not (isinstance(left, Product) and isinstance(right, Product)):
@@ -201,8 +243,23 @@ def provable(claim: Formula, hypotheses: tuple[Formula, ...], facts: tuple[Formu
     return any(obstacle(claim, hypotheses, facts, thorough=effort) is None for effort in (False, True))
 
 
+def _evaluated(claim: Formula, point: Mapping[Symbol, Formula]) -> bool | None:
+    """The evaluator's verdict, which is quick. It knows no families, and leaves some exact ties to the prover."""
+    try:
+        values = {symbol_name(symbol): compile_expression(value) for symbol, value in point.items()}
+        node = compile_expression(claim)
+        if len(values) < len(point) or not claim.free_symbols <= point.keys():
+            return None
+        with working(64):
+            return within(_EVALUATION_WORK, lambda: Evaluation(values).holds(node))
+    except (SymluckError, KeyError):
+        return None
+
+
 def decide_at(claim: Formula, point: Mapping[Symbol, Formula]) -> bool | None:
     """`truth_at`, as part of a longer attempt."""
+    if (truth := _evaluated(claim, point)) is not None:
+        return truth
     prover = Prover()
     prover.definitions, prover.at_point = dict(point), True
     try:

@@ -10,10 +10,11 @@ from symluck._prover._claims import decide_at, definitions_among
 from symluck._prover._work import Unproved, attempt
 from symluck._symbolic import Formula, declared, variables
 from symluck._symbolic.printing import plain
-from symluck.numerics.arithmetic import exclusive
+from symluck.numerics.arithmetic import exclusive, spend
 
 Point = dict[Symbol, Formula]
 
+_WORK_PER_TRIAL = 200
 _USUAL = [Rational(*pair) for pair in ((1, 1), (1, 2), (4, 1), (0, 1), (2, 1), (100, 1), (1, 100), (-1, 1), (10**6, 1))]
 
 
@@ -47,6 +48,7 @@ def _search(conditions: tuple[Formula, ...], example: Mapping[str, Formula]) -> 
             # Assumptions such as "even" are not among the tests.
             if failing_assumptions(value, **symbol.assumptions0):
                 continue
+            spend(_WORK_PER_TRIAL)
             longer = point | {symbol: value}
             due = (test for test, inputs in needs if symbol in inputs and inputs <= longer.keys())
             if all(decide_at(test, longer) for test in due):

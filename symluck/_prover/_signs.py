@@ -3,11 +3,13 @@
 Every rule here is a sufficient condition, so True is a proof and False means only that none was found.
 """
 
+from collections import defaultdict
 from collections.abc import Hashable
 from copy import copy
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
 from math import prod
+from operator import sub
 from typing import Self
 
 from flint import arb
@@ -26,11 +28,12 @@ from symluck._prover._ratio import (
     terms,
 )
 from symluck._prover._work import Unproved
-from symluck.numerics.arithmetic import spend
+from symluck.numerics.arithmetic import midpoint, spend, working
 
 _DEEPEST = 14
 _MOST_FACTORED_DEGREE = 40
 _MOST_PAIRED = 14
+_ROUNDING_BITS = 40
 
 
 @dataclass(frozen=True)
@@ -217,7 +220,14 @@ class Signs:
         spend(300)
         self._failed.add((name, strict, thorough))  # also stops a rule from leading back to its own goal
         self._depth += 1
-        rules = (self._by_facts, self._by_factors, self._by_roots, self._by_logarithms, self._by_discriminant)
+        rules = (
+            self._by_rounding,
+            self._by_facts,
+            self._by_factors,
+            self._by_roots,
+            self._by_logarithms,
+            self._by_discriminant,
+        )
         proved = any(rule(polynomial, strict, thorough) for rule in rules)
         proved = proved or (thorough and self._by_wider_search(polynomial, strict))
         self._depth -= 1
@@ -230,6 +240,23 @@ class Signs:
         if not strict and self.is_whole(Ratio(polynomial)):
             return Fact.of(-polynomial - 1, False)
         return Fact.of(-polynomial, not strict)
+
+    def _by_rounding(self, polynomial: Polynomial, strict: bool, thorough: bool) -> bool:
+        """Lower each irrational coefficient, such as e/(e - 1), to a rational."""
+        constants = [index for index in atoms_in(polynomial) if self.atoms[index].ball is not None]
+        groups: dict[Monomial, Polynomial] = defaultdict(lambda: constant(0))
+        for term, coefficient in terms(polynomial) if constants else ():
+            rest = tuple(0 if index in constants else power for index, power in enumerate(term))
+            groups[rest] += coefficient * monomial_of(tuple(map(sub, term, rest)))
+        lower = constant(0)
+        for rest, coefficient in groups.items():
+            if not coefficient.is_constant():
+                if self._monomial_sign(rest) is None or (ball := self.ball(Ratio(coefficient))) is None:
+                    return False
+                with working(_ROUNDING_BITS):
+                    coefficient = constant(midpoint(ball.lower()))
+            lower += coefficient * monomial_of(rest)
+        return bool(groups) and self._nonnegative(lower, strict, False)
 
     def _by_facts(self, polynomial: Polynomial, strict: bool, thorough: bool) -> bool:
         facts = [fact for _, fact in self._facts.values()]

@@ -1,4 +1,4 @@
-"""How an attempt at a proof ends. Work is counted, not timed, so that a proof passes or fails alike on every machine."""
+"""How an attempt at a proof ends. Work is counted, not timed, so a proof passes or fails alike on every machine."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +11,11 @@ _BITS = 512
 
 
 class Unproved(Exception):
-    """The prover cannot go on; the message says why."""
+    """The prover cannot go on; the message says why, and `needed` is a hypothesis that would let it."""
+
+    def __init__(self, reason: str, needed: object = None) -> None:
+        super().__init__(reason)
+        self.needed = needed
 
 
 @contextmanager

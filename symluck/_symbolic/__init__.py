@@ -1,25 +1,29 @@
 """Reading formulas and relations, and substituting into them safely."""
 
-from symluck._symbolic._formulas import (
-    Formula,
-    declared,
-    denial,
-    instantiated,
-    read_conditions,
-    read_expression,
-    read_relation,
-    relation,
-    variables,
-    whole,
-)
+from symluck._symbolic._held import Held, exact_rational, printable_rational
 from symluck._symbolic._reading import (
+    as_conditions,
     as_expression,
     as_formula,
+    as_relation,
     in_reading_order,
+    standard,
     symbols_by_name,
     unify,
-    with_exact_numbers,
+    whole,
 )
-from symluck._symbolic._relations import Range, as_nonnegative, divisibility, flattened, is_whole, linear_in, range_of
+from symluck._symbolic._relations import (
+    Formula,
+    Range,
+    as_nonnegative,
+    declared,
+    denial,
+    divisibility,
+    is_whole,
+    linear_in,
+    range_of,
+    relation,
+    variables,
+)
 from symluck._symbolic._storage import frozen, thawed
-from symluck._symbolic._substitution import Held, exact_rational, printable_rational, rebuilt, substitute
+from symluck._symbolic._substitution import apart_from, rebuilt, substitute

@@ -1,27 +1,32 @@
-"""Taking in a user's expression, and matching its symbols by name."""
+"""The one reader of a user's formulas and conditions, and the matching of their symbols by name."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import sympy
+from sympy.core.relational import Relational
 
-from symluck._symbolic._substitution import Held, printable_rational, substitute
+from symluck._symbolic._held import Held, exact_rational, printable_rational
+from symluck._symbolic._relations import Formula, is_whole
+from symluck._symbolic._substitution import rebuilt, substitute
 from symluck._text import quoted
 from symluck.errors import DomainError
 from symluck.numerics.arithmetic import read_rational
-from symluck.numerics.evaluator import symbol_name
+from symluck.numerics.evaluator import respelled, symbol_name
 from symluck.symbols import USAGE
 
 
-def as_expression(value: object, name: str) -> sympy.Expr:
-    """A SymPy expression with exact numbers. Text is read as a number, and never as a formula."""
+def as_expression(value: object, name: str, *, as_written: bool = False) -> Formula:
+    """A SymPy expression in standard form. Text is read as a number, and never as a formula."""
     if hasattr(value, "_sympy_") and hasattr(value, "conditions"):
+        if as_written:  # a claim about its formula would silently lose its conditions
+            raise DomainError(f"{name} must be a SymPy expression or a number; for a bound, pass its .expr")
         value = value._sympy_()
     if not isinstance(value, sympy.Basic):
         return printable_rational(read_rational(value, name))
     if not isinstance(value, sympy.Expr):
         raise DomainError(f"{name} must be a number or a SymPy expression, got a {type(value).__name__}.")
-    return with_exact_numbers(value, name)
+    return standard(value, name, as_written)
 
 
 def as_formula(value: object, name: str) -> sympy.Expr:
@@ -33,18 +38,61 @@ def as_formula(value: object, name: str) -> sympy.Expr:
     return as_expression(value, name)
 
 
-def with_exact_numbers(expr: Any, name: str) -> Any:
-    """Each float replaced by its shortest decimal."""
+def as_relation(value: object, name: str, *, as_written: bool = False) -> Formula:
+    """One condition in standard form. A claim that is kept `as_written` must be a single comparison."""
+    comparison = isinstance(value, Relational) and all(isinstance(side, sympy.Expr) for side in value.args)
+    if comparison or (not as_written and isinstance(value, sympy.Or | sympy.Not | sympy.Contains)):
+        return standard(value, name, as_written)
+    if isinstance(value, bool | sympy.logic.boolalg.BooleanAtom):
+        raise DomainError(
+            f"{name} must be a SymPy relation, got {value}{'' if value else ', which can never hold'}. Write an "
+            "equality as sympy.Eq(a, b), not a == b, and Le(a, b, evaluate=False) or the like where SymPy would "
+            "decide the relation as it is built."
+        )
+    raise DomainError(f"{name} must be a SymPy relation such as d <= m, got {quoted(value)}.")
+
+
+def as_conditions(values: object, name: str = "a condition", *, as_written: bool = False) -> tuple[Formula, ...]:
+    """Relations, with each conjunction taken apart and each certainty or repetition dropped."""
+    if isinstance(values, sympy.And):
+        values = sorted(values.args, key=str)
+    elif isinstance(values, sympy.Basic | str | bool) or not isinstance(values, Iterable):
+        return () if values is sympy.true or values is True else (as_relation(values, name, as_written=as_written),)
+    return tuple(dict.fromkeys(one for value in values for one in as_conditions(value, name, as_written=as_written)))
+
+
+def whole(*values: Formula) -> Formula:
+    """The hypothesis that these values are whole numbers.
+
+    >>> from symluck.symbols import m
+    >>> whole(m)
+    Eq(Mod(m, 1), 0)
+    """
+    numbers = [as_expression(value, "a whole number", as_written=True) for value in values]
+    return sympy.And(*(is_whole(number) for number in numbers if not number.is_integer))
+
+
+def standard(formula: Any, name: str, as_written: bool = False) -> Any:
+    """Each float as its shortest decimal, and each function in the one spelling that the rest of symluck knows."""
     try:
-        floats = expr.atoms(sympy.Float)
+        parts = formula.atoms(sympy.Float, sympy.Function, sympy.Derivative, sympy.Sum, sympy.Product)
     except RecursionError:
         raise DomainError(f"{name} is past the limit: it is nested too deeply.") from None
-    exact = {x: printable_rational(read_rational(x, name)) for x in floats}
-    # A long decimal, such as the 0.7071067811865476 that SymPy makes of sqrt(0.5), reads better than its fraction.
-    exact = {
-        x: Held(value) if isinstance(value, sympy.Rational) and value.q > 10**9 else value for x, value in exact.items()
-    }
-    return substitute(expr, exact) if exact else expr
+    changes = {}
+    for part in parts:
+        if isinstance(part, sympy.Float):
+            number = read_rational(part, name)
+            # A long decimal, such as the 0.7071067811865476 that SymPy makes of sqrt(0.5), reads best as one.
+            long = number.q > 10**9 and not as_written
+            new = Held(exact_rational(number)) if long else printable_rational(number)
+        elif isinstance(part, sympy.Sum | sympy.Product):
+            new = part if as_written or part.free_symbols else rebuilt(part.func, list(part.args))
+        else:
+            new = respelled(part)
+        if new != part:
+            changes[part] = new
+    changed = substitute(formula, changes, as_written=as_written) if changes else formula
+    return formula if changed == formula else standard(changed, name, as_written)
 
 
 def symbols_by_name(parts: Iterable[Any]) -> dict[str, sympy.Symbol]:

@@ -1,17 +1,19 @@
 """Conditions as relations: reading them, and the ranges that symbols have of themselves."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import sympy
 from flint import fmpq
+from sympy.concrete.expr_with_limits import ExprWithLimits
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
-from symluck.errors import DomainError
+from symluck._symbolic._substitution import substitute
 from symluck.numerics.evaluator import symbol_name
 from symluck.symbols import USAGE
+
+Formula = Any  # a SymPy expression or relation; SymPy's own annotations are too loose to check against
 
 
 @dataclass(frozen=True)
@@ -73,24 +75,27 @@ def range_of(symbol: sympy.Symbol, by_name: bool = True) -> Range:
     return Range(lowest, highest, excludes_zero, whole)
 
 
-def flattened(conditions: object) -> list[Boolean]:
-    """A user's conditions as a list, with each conjunction taken apart and each certainty dropped."""
-    items: Iterable[Any] = (
-        conditions if isinstance(conditions, Iterable) and not isinstance(conditions, str) else [conditions]
-    )
-    relations: list[Boolean] = []
-    for item in items:
-        if isinstance(item, sympy.And):
-            relations += flattened(item.args)
-        elif item is False or item is sympy.false:
-            raise DomainError(
-                "a condition can never hold: it is False. Write an equality as sympy.Eq(a, b), not a == b."
-            )
-        elif isinstance(item, Relational | sympy.Or | sympy.Not | sympy.Contains):
-            relations.append(item)
-        elif item is not True and item is not sympy.true:
-            raise DomainError(f"a condition must be a SymPy relation such as d <= m, got a {type(item).__name__}.")
-    return relations
+def relation(left: Formula, sign: str, right: Formula) -> Formula:
+    return Relational(left, right, sign, evaluate=False)
+
+
+def denial(claim: Formula) -> Formula:
+    opposite = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+    return relation(claim.lhs, opposite[claim.rel_op], claim.rhs)
+
+
+def variables(*formulas: Formula) -> list[sympy.Symbol]:
+    """The free symbols, in a fixed order. A family such as c[h] counts as its label."""
+    found = {symbol for formula in formulas for symbol in formula.free_symbols if isinstance(symbol, sympy.Symbol)}
+    return sorted(found, key=lambda symbol: (symbol.name, str(sorted(symbol.assumptions0.items()))))
+
+
+def declared(symbol: sympy.Symbol, value: Formula) -> list[Formula]:
+    """What a symbol's sign and integrality assumptions say, as conditions on a value."""
+    signs = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<=", "nonzero": "!="}
+    sign = next((sign for name, sign in signs.items() if getattr(symbol, f"is_{name}")), None)
+    conditions = [relation(value, sign, 0)] if sign else []
+    return [*conditions, is_whole(value)] if symbol.is_integer else conditions
 
 
 def divisibility(relation: Any) -> tuple[Any, Any] | None:
@@ -114,10 +119,10 @@ def as_nonnegative(relation: Any) -> tuple[sympy.Expr, bool] | None:
 def linear_in(expr: Any, part: sympy.Expr, m: sympy.Symbol) -> tuple[sympy.Expr, sympy.Expr] | None:
     """(a, b) if the expression is a·part + b with a and b free of m."""
     slot = sympy.Dummy()
-    marked = expr.xreplace({part: slot})
-    if not isinstance(marked, sympy.Expr) or marked.has(m) or not marked.has(slot):
+    marked = substitute(expr, {part: slot})
+    if not isinstance(marked, sympy.Expr) or m in marked.free_symbols or not marked.has(slot):
         return None
-    if any(node.has(slot) for node in marked.atoms(sympy.Function, sympy.Max, sympy.Min, sympy.Sum, sympy.Product)):
+    if any(node.has(slot) for node in marked.atoms(sympy.Function, sympy.Max, sympy.Min, ExprWithLimits)):
         return None
     slope = marked.diff(slot)
-    return None if slope.has(slot) else (slope, marked.xreplace({slot: sympy.S.Zero}))
+    return None if slope.has(slot) else (slope, substitute(marked, {slot: sympy.S.Zero}))

@@ -1,94 +1,25 @@
-"""Putting numbers into a SymPy expression without SymPy's eager arithmetic, which hangs on (99/100)**10**9."""
+"""The one way to put values into a formula. It captures no variable, and lets SymPy work out nothing that it cannot."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import reduce
+from itertools import count
 from typing import Any
 
 import sympy
-from flint import fmpq
-from sympy.core.expr import AtomicExpr
+from sympy.concrete.expr_with_limits import ExprWithLimits
+from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 from sympy.functions.combinatorial.factorials import CombinatorialFunction
 
-from symluck.numerics.arithmetic import exclusive, format_number, working
+from symluck._symbolic._held import EAGER_BITS, Held, HeldProduct, HeldSum, length_of, printable_rational
+from symluck._text import printable
+from symluck.errors import DomainError, SymluckError
+from symluck.numerics.arithmetic import exclusive, working
 from symluck.numerics.evaluator import Evaluation, compile_expression
 
-# SymPy may work out powers and factorials up to this length, and factorise integers up to the second.
-_EAGER_BITS = 4000
+# SymPy may factorise integers up to this length.
 _FACTORED_BITS = 400
-
-
-def exact_rational(value: fmpq) -> sympy.Rational:
-    """A flint rational as SymPy's."""
-    return sympy.Rational(int(value.p), int(value.q))
-
-
-class Held(AtomicExpr):
-    """A rational that prints and evaluates as itself, but that SymPy does no exact arithmetic with."""
-
-    is_number = True
-    is_commutative = True
-    is_real = True
-    __slots__ = ("_stands_for",)
-    _stands_for: sympy.Rational
-
-    def __new__(cls, value: sympy.Rational) -> "Held":
-        self = super().__new__(cls)
-        self._stands_for = value
-        return self
-
-    def __getnewargs__(self) -> tuple[sympy.Rational]:
-        return (self._stands_for,)
-
-    def _hashable_content(self) -> tuple[int, int]:
-        return self._stands_for.p, self._stands_for.q
-
-    def _eval_is_positive(self) -> bool:
-        return bool(self._stands_for > 0)
-
-    def _eval_is_negative(self) -> bool:
-        return bool(self._stands_for < 0)
-
-    def _eval_is_integer(self) -> bool:
-        return self._stands_for.q == 1
-
-    def _eval_evalf(self, prec: int) -> sympy.Expr:
-        # An exponent needs all its bits, whatever the precision of the power.
-        return self._stands_for._eval_evalf(prec + abs(self._stands_for.p).bit_length())
-
-    def _sympystr(self, printer: Any) -> str:
-        text = str(self._stands_for) if _bits(self._stands_for) <= 20 else format_number(self._stands_for)
-        return f"({text})" if "/" in text or text[0] == "-" else text
-
-    def _latex(self, printer: Any) -> str:
-        if _bits(self._stands_for) <= 20 and self._stands_for > 0:
-            return str(self._stands_for)
-        figures, _, exponent = format_number(self._stands_for).partition("e")
-        if exponent and figures == "1":
-            return f"{{10^{{{exponent}}}}}"
-        text = rf"{figures} \cdot 10^{{{exponent}}}" if exponent else figures
-        return text if text.replace(".", "").isdigit() else rf"\left({text}\right)"
-
-    def _pythoncode(self, printer: Any) -> str:
-        # Python will not read a long integer in decimals.
-        return f"({self._stands_for.p:#x}/{self._stands_for.q:#x})"
-
-    def _mpmathcode(self, printer: Any) -> str:
-        if self._stands_for.q == 1:
-            return f"({self._stands_for.p:#x})"
-        return f"({printer._module_format('mpmath.mpf')}({self._stands_for.p:#x})/{self._stands_for.q:#x})"
-
-    _numpycode = _pythoncode
-
-
-def printable_rational(value: fmpq) -> sympy.Expr:
-    """`exact_rational`, but `Held` if it is so long that SymPy would struggle to print it."""
-    exact = exact_rational(value)
-    return Held(exact) if value.height_bits() > _EAGER_BITS else exact
-
-
-def _bits(number: sympy.Rational) -> int:
-    return max(abs(number.p), number.q).bit_length()
+_HELD_SERIES: dict[type, type] = {sympy.Sum: HeldSum, sympy.Product: HeldProduct}
 
 
 def _held(expr: sympy.Expr) -> sympy.Expr:
@@ -108,36 +39,97 @@ def _rational_size(expr: sympy.Expr) -> sympy.Rational:
 
 
 @exclusive
-def substitute(expr: Any, replacements: Mapping[Any, Any]) -> Any:
-    """Replace parts of an expression all at once. Numbers too large for SymPy's arithmetic are left `Held`."""
+def substitute(expr: Any, replacements: Mapping[Any, Any], *, as_written: bool = False) -> Any:
+    """Replace parts of a formula all at once. Numbers too large for SymPy's arithmetic are left `Held`.
+
+    With `as_written` no relation is decided and no function is evaluated, so that a claim stays the claim it was.
+    """
+    return _replaced(expr, replacements, as_written)
+
+
+def _replaced(expr: Any, replacements: Mapping[Any, Any], as_written: bool) -> Any:
     if expr in replacements:
         return replacements[expr]
-    if not expr.args or not expr.has(*replacements):
+    # The label of a family c[h] is no variable, though a variable may share its name.
+    if not expr.args or isinstance(expr, sympy.IndexedBase):
         return expr
-    if isinstance(expr, sympy.Sum | sympy.Product):
-        inner = {old: new for old, new in replacements.items() if old not in expr.variables}
-        limits = [(index, *(substitute(end, replacements) for end in ends)) for index, *ends in expr.limits]
-        return expr.func(substitute(expr.function, inner), *limits)
-    if isinstance(expr, sympy.Piecewise):
-        return _cases(expr, replacements)
-    args = [substitute(arg, replacements) for arg in expr.args]
-    return rebuilt(expr.func, args)
+    if isinstance(expr, ExprWithLimits) and len(expr.limits[-1]) == 3:
+        return _under_binder(expr, replacements, as_written) if expr.has(*replacements) else expr
+    if isinstance(expr, sympy.Piecewise) and not as_written:
+        return _cases(expr, replacements) if expr.has(*replacements) else expr
+    args = [_replaced(arg, replacements, as_written) for arg in expr.args]
+    if all(new is old for new, old in zip(args, expr.args, strict=True)):
+        return expr
+    return (_unevaluated if as_written else rebuilt)(expr.func, args)
+
+
+def _under_binder(expr: Any, replacements: Mapping[Any, Any], as_written: bool) -> Any:
+    """A sum, product or integral. Its variable is renamed if a value has a symbol of that name."""
+    *inner, (index, *ends) = expr.limits  # they run from the innermost variable outwards
+    body = expr.func(expr.function, *inner) if inner else expr.function
+    inside = {old: new for old, new in replacements.items() if index not in old.free_symbols and body.has(old)}
+    arriving = {symbol.name for new in inside.values() for symbol in new.atoms(sympy.Symbol) & new.free_symbols}
+    if index.name in arriving:
+        inside[index] = _fresh(index, arriving | {symbol.name for symbol in expr.atoms(sympy.Symbol)})
+    limit = (inside.get(index, index), *(_replaced(end, replacements, as_written) for end in ends))
+    return (_unevaluated if as_written else rebuilt)(expr.func, [_replaced(body, inside, as_written), limit])
+
+
+def _fresh(index: sympy.Symbol, taken: Collection[str]) -> sympy.Symbol:
+    names = (f"{index.name}_{number}" for number in count(1))
+    return sympy.Symbol(next(name for name in names if name not in taken), **index.assumptions0)
+
+
+def apart_from(expr: Any, names: Collection[str]) -> Any:
+    """The formula with no bound variable that has one of these names, so that a name means one thing in it."""
+    if not any(index.name in names for part in expr.atoms(ExprWithLimits) for index in part.bound_symbols):
+        return expr
+    if not isinstance(expr, ExprWithLimits) or len(expr.limits[-1]) < 3:
+        return substitute(expr, {arg: apart_from(arg, names) for arg in expr.args})
+    *inner, (index, *ends) = expr.limits
+    body = apart_from(expr.func(expr.function, *inner) if inner else expr.function, names)
+    taken = {*names, *(symbol.name for symbol in body.atoms(sympy.Symbol))}
+    new = _fresh(index, taken) if index.name in names else index
+    return rebuilt(expr.func, [substitute(body, {index: new}), (new, *(apart_from(end, names) for end in ends))])
+
+
+def _unevaluated(head: Any, args: list[Any]) -> Any:
+    applied = issubclass(head, Relational | sympy.Function | sympy.Max | sympy.Min)
+    held = applied and not issubclass(head, AppliedUndef | sympy.exp | sympy.log)
+    if held or (head is sympy.Pow and args[1].is_Rational and abs(args[1]) > 64):
+        return head(*args, evaluate=False)
+    return head(*args)
 
 
 def _cases(expr: Any, replacements: Mapping[Any, Any]) -> sympy.Expr:
     """Conditions come first, as a case that does not apply may have no value."""
     cases = []
     for value, condition in expr.args:
-        condition = substitute(condition, replacements)
+        condition = _replaced(condition, replacements, False)
         if condition is not sympy.false:
-            cases.append((substitute(value, replacements), condition))
+            cases.append((_replaced(value, replacements, False), condition))
         if condition is sympy.true:
             break
-    return sympy.Piecewise(*cases) if cases else sympy.nan
+    return rebuilt(sympy.Piecewise, cases) if cases else sympy.nan
 
 
 def rebuilt(head: Any, args: list[Any]) -> Any:
     """head(*args), with whatever SymPy would hang on or get wrong done safely."""
+    try:
+        return _built(head, args)
+    except SymluckError:
+        raise
+    except (ValueError, TypeError, ZeroDivisionError) as error:
+        what = "a comparison" if issubclass(head, Relational) else printable(head.__name__)
+        raise DomainError(f"the expression has no real value here: {what} is not defined at these values.") from error
+
+
+def _built(head: Any, args: list[Any]) -> Any:
+    if head in _HELD_SERIES:
+        series = head(*args)
+        numbers = series.atoms(sympy.Rational, Held)
+        long = any(isinstance(number, Held) or length_of(number) > 5 for number in numbers)
+        return _HELD_SERIES[head](*args) if long and not series.free_symbols else series
     numeric = all(isinstance(arg, sympy.Expr) and arg.is_number for arg in args)
     if numeric and issubclass(head, Relational):
         return sympy.true if Evaluation({}).holds(compile_expression(head(*args, evaluate=False))) else sympy.false
@@ -145,16 +137,18 @@ def rebuilt(head: Any, args: list[Any]) -> Any:
         return _decided(head, args)
     if head in (sympy.ceiling, sympy.floor):
         return _step(head, args[0])
+    if head is sympy.Mod and not numeric and args[1] != 0:
+        return head(*args, evaluate=False)  # SymPy would take the gcd of the two as polynomials
     if numeric and head in (sympy.Max, sympy.Min):
         keeps = sympy.Ge if head is sympy.Max else sympy.Le
         return reduce(lambda best, other: best if rebuilt(keeps, [best, other]) else other, args)
     if head is sympy.Pow:
         return _power(*args)
-    if head is sympy.exp and args[0].has(sympy.log) and _rational_size(args[0]) > _EAGER_BITS // 8:
+    if head is sympy.exp and args[0].has(sympy.log) and _rational_size(args[0]) > EAGER_BITS // 8:
         return head(sympy.Add(*map(_held, sympy.Add.make_args(args[0]))))
     counts = issubclass(head, CombinatorialFunction | sympy.gamma | sympy.loggamma | sympy.polygamma | sympy.harmonic)
     if counts and any(isinstance(arg, sympy.Rational) and abs(arg) > 1000 for arg in args):
-        cheap = head is sympy.binomial and args[1].is_Integer and args[1] * _rational_bits(args[0]) <= _EAGER_BITS
+        cheap = head is sympy.binomial and args[1].is_Integer and args[1] * _rational_bits(args[0]) <= EAGER_BITS
         if not cheap:
             return _counting(head, args)
     # These work through their arguments numerically, and can then neither finish nor be relied on.
@@ -168,7 +162,7 @@ def _step(head: Any, argument: sympy.Expr) -> sympy.Expr:
 
 
 def _rational_bits(expr: sympy.Expr) -> int:
-    return max(map(_bits, expr.atoms(sympy.Rational)), default=1)
+    return max(map(length_of, expr.atoms(sympy.Rational)), default=1)
 
 
 def _counting(head: Any, args: list[Any]) -> sympy.Expr:
@@ -179,7 +173,7 @@ def _counting(head: Any, args: list[Any]) -> sympy.Expr:
 
 def _power(base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
     length, size = _rational_bits(base), _rational_size(exponent)
-    if length > 1 and size > 1 and length * size > _EAGER_BITS:
+    if size > 1 and (length > 1 or not base.is_number) and max(length, 4) * size > EAGER_BITS:
         return sympy.Pow(base, sympy.Add(*map(_held, sympy.Add.make_args(exponent))))
     if isinstance(exponent, sympy.Rational) and exponent.q > 1 and length * exponent.q > _FACTORED_BITS:
         return sympy.Pow(base, Held(exponent)) if exponent.q > 2 else sympy.Pow(_held(base), exponent)

@@ -10,16 +10,16 @@ from sympy.logic.boolalg import Boolean
 
 from symluck._prover import Signs
 from symluck._symbolic import (
+    apart_from,
+    as_conditions,
     as_formula,
     divisibility,
-    flattened,
     in_reading_order,
     is_whole,
     range_of,
     substitute,
     symbols_by_name,
     unify,
-    with_exact_numbers,
 )
 from symluck._text import printable, unknown_parameter
 from symluck.engine._assumptions import Assumption, read_assumption
@@ -70,7 +70,7 @@ class Statement:
         base = expr._details() if isinstance(expr, Statement) else {}
         inherited, kept = (expr._declared, expr.parameters) if isinstance(expr, Statement) else ((), ())
         formula, counts = _with_binomial_sums(as_formula(expr, "a bound"))
-        relations = [with_exact_numbers(r, "a condition") for r in (*inherited, *flattened(conditions), *counts)]
+        relations = [*inherited, *as_conditions(conditions), *counts]
         statements = (assumptions,) if isinstance(assumptions, str) else tuple(assumptions)
         texts = {"name": name, "source": source, "setting": setting, "quantity": quantity, "description": description}
         for role, text in (*texts.items(), *(("an assumption", statement) for statement in statements)):
@@ -88,13 +88,14 @@ class Statement:
         if "digits" in symbols:
             raise DomainError("a parameter cannot be named digits, which sets the precision.")
         parameters = tuple(symbols[name] for name in in_reading_order(symbols))
+        taken = {*symbols, "epsilon"}
         ranges = [relation for symbol in parameters for relation in range_of(symbol).relations(symbol)]
-        declared = dict.fromkeys(flattened([unify(relation, symbols) for relation in relations]))
+        declared = as_conditions([unify(apart_from(relation, taken), symbols) for relation in relations])
         usual = {n: USAGE[n].meaning for n, s in symbols.items() if n in USAGE and USAGE[n].applies_to(s)}
         meanings = {**usual, **details["meanings"]}
         self.__dict__.update(
             _UNSET | details,
-            expr=unify(expr, symbols),
+            expr=unify(apart_from(expr, taken), symbols),
             parameters=parameters,
             assumptions=tuple(map(read_assumption, details["assumptions"])),
             setting=read_assumption(details["setting"]),

@@ -41,18 +41,18 @@ def power_estimates(n: Any, d: Any) -> tuple[Estimate, Estimate]:
     """(e n/d)^d above Φ(n, d), and (n/d)^d below C(n, d), which is at most Φ(n, d)."""
 
     def power(side: int, base: Any, reason: str) -> Estimate:
-        return Estimate(side, base**d, reason, (sympy.Le(1, d), d <= n), (1, 1), logarithm=d * sympy.log(base))
+        return Estimate(side, base**d, reason, (sympy.Le(1, d), d <= n), d * sympy.log(base), through=BinomialSum(n, d))
 
     # The upper one holds for every d > 0, and tends to 1 with d.
     above = power(1, sympy.E * n / d, "Sauer's bound")._replace(in_the_limit=(sympy.Le(0, d), d <= n))
     return above, power(-1, n / d, "each factor of a binomial coefficient is at least the first")
 
 
-def lower_tail_estimate(k: Any, n: Any, p: Any, moves: tuple[int, ...]) -> Estimate:
+def lower_tail_estimate(k: Any, n: Any, p: Any) -> Estimate:
     """Chernoff's bound on at most k successes in n draws. It holds without replacement too (Hoeffding 1963)."""
     exponent = -((n * p - k) ** 2) / (2 * n * p)
     conditions = (sympy.Le(0, k), k <= n * p, sympy.Le(0, n))
-    return Estimate(1, sympy.exp(exponent), "Chernoff's bound", conditions, moves, logarithm=exponent)
+    return Estimate(1, sympy.exp(exponent), "Chernoff's bound", conditions, logarithm=exponent)
 
 
 class BinomialSum(SpecialFunction):
@@ -143,7 +143,7 @@ class BinomialCDF(SpecialFunction):
             range=PROBABILITY,
             trends=(RISES, FALLS, FALLS),
             relaxations=(
-                lower_tail_estimate(k, n, p, (1, -1, -1)),
+                lower_tail_estimate(k, n, p),
                 Estimate(1, by_divergence, "Chernoff's bound", (k >= 0, k <= n * p, n > 0, p > 0, p < 1)),
             ),
         )

@@ -63,7 +63,7 @@ class BinaryKL(SpecialFunction):
             relaxations=(
                 Estimate(1, (p - q) ** 2 / (p * (1 - p)), "the divergence is at most the χ² distance"),
                 Estimate(-1, 2 * (p - q) ** 2, "Pinsker's inequality"),
-                Estimate(-1, poisson, "the Poisson divergence is smaller", (q > 0,), best_if=(4 * q <= 1, 4 * p <= 1)),
+                Estimate(-1, poisson, "the Poisson divergence is smaller", (q > 0,)),
             ),
             regimes=(Regime(q * sympy.log(q / p) + (1 - q) * sympy.log((1 - q) / (1 - p))),),
         )
@@ -120,8 +120,8 @@ class KLInverse(ImplicitFunction):
             range=PROBABILITY,
             trends=(RISES, RISES),
             relaxations=(
-                Estimate(1, q + sympy.sqrt(2 * q * c) + c, "the Poisson bound on the kl inverse", moves=(1, 1)),
-                Estimate(-1, q, "the kl inverse is at least its first argument", moves=(1, 1)),
+                Estimate(1, q + sympy.sqrt(2 * q * c) + c, "the Poisson bound on the kl inverse"),
+                Estimate(-1, q, "the kl inverse is at least its first argument"),
             ),
             inverse=lambda y: Inverse(c <= BinaryKL(q, y), (q < y, y < 1)),
             regimes=(

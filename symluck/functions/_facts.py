@@ -24,21 +24,18 @@ RISES, FALLS = (Trend(1),), (Trend(-1),)
 class Estimate(NamedTuple):
     """A formula that is never below (side 1) or never above (side -1) the function, where the conditions hold.
 
-    An upper estimate stays one if each argument is moved in the direction that `moves` gives it (0: not at all), and
-    each logarithm in it is raised; a lower one, if they go the other way. The conditions are then asked of the moved
-    arguments, and `moves_if` of the true ones. `logarithm` is that of the value, as a sum. Under the weaker conditions
-    `in_the_limit`, the estimate holds if its value is read as a limit. Under `best_if` it beats the first on its side.
+    `logarithm` is that of the value, as a sum. Under the weaker conditions `in_the_limit`, the estimate holds if its
+    value is read as a limit. An estimate that does not plainly rise with the arguments names a call to go `through`:
+    the arguments are relaxed there first.
     """
 
     side: int
     value: Any
     reason: str = ""
     conditions: Conditions = ()
-    moves: tuple[int, ...] = ()
-    moves_if: Conditions = ()
     logarithm: Any = None
     in_the_limit: Conditions | None = None
-    best_if: Conditions | None = None
+    through: Any = None
 
 
 NONNEGATIVE = (Estimate(-1, sympy.S.Zero, "it is never negative"),)

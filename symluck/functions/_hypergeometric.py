@@ -45,7 +45,7 @@ class HypergeometricCDF(CountingFunction):
             counts=args,
             range=PROBABILITY,
             trends=(RISES, FALLS, FALLS, RISES),
-            relaxations=(lower_tail_estimate(k, n, K / N, (1, -1, -1, 1)),),
+            relaxations=(lower_tail_estimate(k, n, K / N),),
         )
 
     @classmethod
@@ -88,7 +88,7 @@ class HypergeometricTailInverse(CountingFunction):
             range=(*NONNEGATIVE, Estimate(1, N, "no more items can be marked than there are")),
             whole_with=(),
             trends=(RISES, FALLS, FALLS, RISES),
-            relaxations=(share._replace(value=N * share.value + 1, moves=(*share.moves, 1)),),
+            relaxations=(share._replace(value=N * share.value + 1),),
             inverse=lambda y: Inverse(HypergeometricCDF(k, n, y, N) <= delta, (is_whole(y), y >= 0, y <= N)),
         )
 

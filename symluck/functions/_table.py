@@ -12,16 +12,21 @@ from symluck.functions._binomial import power_estimates
 from symluck.functions._facts import RISES, Declaration, Estimate, Facts, Regime, Trend
 
 
+def _rounding(x: Any, *estimates: Estimate) -> Declaration:
+    regimes = (Regime(x, S.One, large=(x,)), Regime(x, S.One, large=(-x,)))
+    return Declaration(whole_with=(), trends=(RISES,), relaxations=estimates, regimes=regimes)
+
+
 def _ceiling(x: Any) -> Declaration:
-    above = Estimate(1, x + 1, "rounding up adds less than 1", moves=(1,))
-    below = Estimate(-1, x, "rounding up never lowers a number", moves=(1,))
-    return Declaration(whole_with=(), trends=(RISES,), relaxations=(above, below))
+    above = Estimate(1, x + 1, "rounding up adds less than 1")
+    below = Estimate(-1, x, "rounding up never lowers a number")
+    return _rounding(x, above, below)
 
 
 def _floor(x: Any) -> Declaration:
-    above = Estimate(1, x, "rounding down never raises a number", moves=(1,))
-    below = Estimate(-1, x - 1, "rounding down takes off less than 1", moves=(1,))
-    return Declaration(whole_with=(), trends=(RISES,), relaxations=(above, below))
+    above = Estimate(1, x, "rounding down never raises a number")
+    below = Estimate(-1, x - 1, "rounding down takes off less than 1")
+    return _rounding(x, above, below)
 
 
 def _binomial(n: Any, k: Any) -> Declaration:
@@ -36,7 +41,11 @@ def _binomial(n: Any, k: Any) -> Declaration:
             (Trend(1, (k >= 0, k <= n)),),
             (Trend(1, (k >= 0, 2 * k <= n)), Trend(-1, (n <= 2 * k, k <= n))),
         ),
-        relaxations=(above._replace(moves_if=(n >= 0,)), below._replace(moves=(1, 0))),
+        relaxations=(
+            above,
+            below._replace(through=sympy.binomial(n, k)),
+            Estimate(1, above.through, "it is one term of that sum", (k >= 0, n >= 0)),
+        ),
         regimes=(
             Regime(top * (1 - k * (k - 1) / (2 * n)), n ** (k - 2), large=(n,), fixed=(k,)),
             Regime(by_gammas, positive=(k + 1, n - k + 1, n + 1), of_logarithm=True),

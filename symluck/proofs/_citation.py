@@ -4,8 +4,8 @@ from typing import Any
 
 from sympy import Indexed, Symbol
 
-from symluck._prover import Unproved, definitions_among
-from symluck._symbolic import Formula, declared, instantiated, variables
+from symluck._prover import Unproved, definitions_among, relevant
+from symluck._symbolic import Formula, declared, substitute, variables
 from symluck._symbolic.printing import plain
 from symluck.proofs._steps import Step
 
@@ -17,7 +17,7 @@ def instantiate(theorem: Any, step: Step, in_scope: list[Symbol]) -> tuple[Formu
 
     A parameter without a value takes its definition, if it has one, and otherwise the symbol of its name in scope.
     """
-    hypotheses = _connected(theorem.statement, theorem.hypotheses)
+    hypotheses = relevant(theorem.hypotheses, theorem.statement)
     symbols = variables(theorem.statement, *hypotheses)
     families = {member.base.label for part in (theorem.statement, *hypotheses) for member in part.atoms(Indexed)}
     values = theorem._bind(dict(step.values))
@@ -29,25 +29,18 @@ def instantiate(theorem: Any, step: Step, in_scope: list[Symbol]) -> tuple[Formu
         if symbol in values:
             return values[symbol]
         if symbol in definitions:
-            return instantiated(definitions[symbol], {s: value_of(s) for s in variables(definitions[symbol])})
+            return substitute(
+                definitions[symbol], {s: value_of(s) for s in variables(definitions[symbol])}, as_written=True
+            )
         return symbol if symbol in families or symbol in in_scope else by_name.get(symbol.name, symbol)
 
     bound = {symbol: value_of(symbol) for symbol in symbols}
-    conditions = [instantiated(hypothesis, bound) for hypothesis in hypotheses]
+    conditions = [substitute(hypothesis, bound, as_written=True) for hypothesis in hypotheses]
     for symbol, value in bound.items():
         if value != symbol:
             _check_other_assumptions(symbol, value)
             conditions += declared(symbol, value)
-    return instantiated(theorem.statement, bound), conditions
-
-
-def _connected(statement: Formula, hypotheses: tuple[Formula, ...]) -> list[Formula]:
-    """The hypotheses tied to the statement by shared symbols. The others can be met whatever its values are."""
-    reached, kept = set(variables(statement)), list[Formula]()
-    while tied := [h for h in hypotheses if h not in kept and reached.intersection(variables(h))]:
-        kept += tied
-        reached.update(variables(*tied))
-    return kept
+    return substitute(theorem.statement, bound, as_written=True), conditions
 
 
 def _check_other_assumptions(symbol: Symbol, value: Formula) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from symluck._symbolic import Formula, instantiated, read_conditions, read_expression, read_relation, variables
+from symluck._symbolic import Formula, as_conditions, as_expression, as_relation, substitute, variables
 from symluck._text import quoted, unknown_parameter
 from symluck.errors import DomainError
 from symluck.proofs import _render
@@ -31,14 +31,14 @@ class Theorem:
         words = self.assumptions if isinstance(self.assumptions, list | tuple) else (self.assumptions,)
         settle(
             self,
-            statement=read_relation(self.statement, "the statement"),
-            hypotheses=read_conditions(self.hypotheses, "a hypothesis"),
+            statement=as_relation(self.statement, "the statement", as_written=True),
+            hypotheses=as_conditions(self.hypotheses, "a hypothesis", as_written=True),
             assumptions=tuple(read_text(text, "an assumption") for text in words),
         )
 
     def at(self, /, **values: object) -> Formula:
         """The statement with these values for its parameters. Only citing it checks the hypotheses."""
-        return instantiated(self.statement, self._bind(values))
+        return substitute(self.statement, self._bind(values), as_written=True)
 
     def _bind(self, values: Mapping[str, object]) -> dict[Formula, Formula]:
         symbols = variables(self.statement, *self.hypotheses)
@@ -46,7 +46,7 @@ class Theorem:
         for name in values:
             if name not in names:
                 raise unknown_parameter(self.id, name, names)
-        return {s: read_expression(values[s.name], s.name) for s in symbols if s.name in values}
+        return {s: as_expression(values[s.name], s.name, as_written=True) for s in symbols if s.name in values}
 
     def __repr__(self) -> str:
         return _render.as_text(self)
@@ -93,7 +93,7 @@ class Derivation(Theorem):
             pairs = dict(self.example).items()
         except (TypeError, ValueError):
             raise DomainError(f"example must map symbols or names to numbers, got {quoted(self.example)}") from None
-        example = tuple((str(name), read_expression(value, str(name))) for name, value in pairs)
+        example = tuple((str(name), as_expression(value, str(name), as_written=True)) for name, value in pairs)
         if any(value.free_symbols for _, value in example):
             raise DomainError("the values in example must be numbers")
         uses = self.uses if isinstance(self.uses, list | tuple) else (self.uses,)

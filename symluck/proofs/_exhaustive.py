@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from itertools import product
 from typing import Any
 
-from sympy import Mod
+from sympy import Indexed
 from sympy.core.relational import Relational
 
 from symluck._progress import track
 from symluck._prover import describe, provable, roughly, truth_at
-from symluck._symbolic import Formula, declared, read_relation, relation, variables
+from symluck._symbolic import Formula, as_relation, declared, is_whole, relation, variables
 from symluck._symbolic.printing import plain, plain_sign
 from symluck._text import printable, quoted
 from symluck.proofs._steps import Cases
@@ -52,7 +52,7 @@ def covers(cases: Cases, hypotheses: tuple[Formula, ...]) -> bool:
         if low != high:
             if not all(value.is_Integer for value in values) or len(set(values)) != high - low + 1:
                 return False
-            conditions.append(relation(Mod(symbol, 1, evaluate=False), "==", 0))
+            conditions.append(is_whole(symbol))
         if not all(provable(condition, hypotheses) for condition in conditions):
             return False
     return True
@@ -61,7 +61,8 @@ def covers(cases: Cases, hypotheses: tuple[Formula, ...]) -> bool:
 def _conditions(cases: Cases, hypotheses: Sequence[Formula]) -> list[Formula]:
     listed = dict(cases.over).keys()
     own = [condition for symbol in listed for condition in declared(symbol, symbol)]
-    return own + [hypothesis for hypothesis in hypotheses if listed >= set(variables(hypothesis))]
+    # A case gives no values to a family c[h], even one that shares its name with a symbol.
+    return own + [one for one in hypotheses if listed >= set(variables(one)) and not one.has(Indexed)]
 
 
 def _run_test(cases: Any, point: dict[str, Any]) -> tuple[bool | None, str]:
@@ -70,7 +71,7 @@ def _run_test(cases: Any, point: dict[str, Any]) -> tuple[bool | None, str]:
     except Exception as error:  # a user's function may raise anything, and that is a failed step
         return None, f"the test raised {quoted(error, 200)}"
     if isinstance(answer, Relational) and not answer.free_symbols:
-        answer = read_relation(answer, "the answer")
+        answer = as_relation(answer, "the answer", as_written=True)
         truth = truth_at(answer, {})
         return (
             truth,

@@ -7,7 +7,7 @@ from typing import Any
 
 from sympy import Basic, Mod, Symbol
 
-from symluck._symbolic import Formula, declared, instantiated, variables
+from symluck._symbolic import Formula, declared, substitute, variables
 from symluck._symbolic.printing import LATEX_SIGNS, latex, plain, plain_sign
 from symluck._text import escape_latex, inert_latex, markdown_text, printable, quoted, words_latex
 from symluck.proofs._quantities import glossary
@@ -107,7 +107,9 @@ def _hypotheses(theorem: Any, show: Callable[[Formula], str]) -> list[str]:
     for condition in dict.fromkeys([*known, *theorem.hypotheses]):
         subject = condition.lhs.args[0] if isinstance(condition.lhs, Mod) else condition.lhs
         shared = subject.is_Symbol and condition.rhs == 0 and variables(condition) == [subject]
-        groups.setdefault(instantiated(condition, {subject: _ANY}) if shared else condition, []).append(subject)
+        groups.setdefault(substitute(condition, {subject: _ANY}, as_written=True) if shared else condition, []).append(
+            subject
+        )
     return [
         show(form).replace(show(_ANY), ", ".join(map(show, subjects))).replace(" is whole", " whole")
         for form, subjects in groups.items()

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from sympy import Indexed, Symbol
 
-from symluck._symbolic import Formula, read_conditions, read_expression, read_relation, relation, variables
+from symluck._symbolic import Formula, as_conditions, as_expression, as_relation, relation, variables
 from symluck._text import quoted
 from symluck.errors import DomainError
 
@@ -49,8 +49,10 @@ class Step:
             raise DomainError(f"a step of a chain is symbolic, cited or argued, got {quoted(self.how)}")
         if not read_text(self.reason, "the reason for a step").strip() and self.how == "argued":
             raise DomainError("an argued step needs its argument in words")
-        values = tuple((name, read_expression(value, name)) for name, value in self.values)
-        settle(self, sign=_SIGNS[self.sign], to=read_expression(self.to, "the end of a step"), values=values)
+        values = tuple((name, as_expression(value, name, as_written=True)) for name, value in self.values)
+        settle(
+            self, sign=_SIGNS[self.sign], to=as_expression(self.to, "the end of a step", as_written=True), values=values
+        )
 
 
 @dataclass(frozen=True)
@@ -74,8 +76,8 @@ class Chain:
         read_text(self.title, "the title of a chain")
         if not isinstance(self.steps, tuple) or not all(isinstance(step, Step) for step in self.steps):
             raise DomainError("add steps to a chain with its methods symbolic, cited and argued")
-        start = read_expression(self.start, "the start of a chain")
-        settle(self, start=start, given=read_conditions(self.given, "a hypothesis"))
+        start = as_expression(self.start, "the start of a chain", as_written=True)
+        settle(self, start=start, given=as_conditions(self.given, "a hypothesis", as_written=True))
 
     def symbolic(self, sign: str, to: object, reason: str = "") -> "Chain":
         """Add a step that the checker must prove for all values that meet the hypotheses."""
@@ -132,7 +134,7 @@ class Cases:
             return
         if isinstance(self.claim, str):
             raise DomainError("a claim in words needs test=, a function that decides each case; text is never run")
-        claim = read_relation(self.claim, "the claim")
+        claim = as_relation(self.claim, "the claim", as_written=True)
         if claim.has(Indexed):
             raise DomainError("cases cannot range over a family such as c[h]; use a symbol for each member, or test=")
         symbols = {symbol.name: symbol for symbol in variables(claim)}
@@ -167,7 +169,7 @@ def _read_ranges(over: Any) -> list[tuple[Any, tuple[Any, ...]]]:
 
 
 def _numbers(name: object, values: tuple[Any, ...]) -> tuple[Formula, ...]:
-    numbers = tuple(read_expression(value, str(name)) for value in values)
+    numbers = tuple(as_expression(value, str(name), as_written=True) for value in values)
     if any(number.free_symbols for number in numbers):
         raise DomainError(f"the values of {quoted(str(name))} must be numbers")
     return numbers

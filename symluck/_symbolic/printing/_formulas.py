@@ -7,8 +7,8 @@ import sympy
 from sympy.printing.latex import LatexPrinter
 from sympy.printing.str import StrPrinter
 
+from symluck._symbolic._held import Held
 from symluck._symbolic._relations import divisibility
-from symluck._symbolic._substitution import Held
 from symluck._text import printable, words_latex
 from symluck.numerics.arithmetic import format_number
 

@@ -1,5 +1,5 @@
 """Making one formula from another: substituting, differentiating, relaxing and expanding."""
 
 from symluck.engine.rewrite._methods import Rewriting
-from symluck.engine.rewrite._relax import Relaxation
+from symluck.engine.rewrite._relax import Relaxation, resolved
 from symluck.engine.rewrite._transforms import in_usual_symbols

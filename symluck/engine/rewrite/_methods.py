@@ -4,12 +4,13 @@ from typing import Any, Self
 
 import sympy
 
+from symluck._prover import Signs
 from symluck._symbolic import substitute, unify
 from symluck.engine._inputs import with_values
 from symluck.engine._record import Step
 from symluck.engine._statement import Statement
 from symluck.engine.rewrite._asymptotic import leading_term
-from symluck.engine.rewrite._relax import Relaxation
+from symluck.engine.rewrite._relax import Relaxation, resolved
 from symluck.engine.rewrite._transforms import (
     as_pairs,
     conditions_after,
@@ -64,10 +65,11 @@ class Rewriting(Statement):
         ((E*m/d)**d, (1 <= d, d <= m))
         """
         expr, *conditions = in_usual_symbols((self.expr, *self.conditions), self._symbols)
-        relaxation = Relaxation(conditions)
-        relaxed = unify(relaxation.bound(expr), self._symbols)
-        if relaxed == self.expr:
+        relaxation = Relaxation(Signs(conditions))
+        steps = list(relaxation.steps(expr))
+        if not steps:
             return self
+        relaxed = unify(resolved(steps[-1][0].after, relaxation.signs), self._symbols)
         needs = [*self._declared, *relaxation.needs]
         return self._with(relaxed, needs, self.parameters, name=f"{self.name} (relaxed)")
 
@@ -94,5 +96,6 @@ class Rewriting(Statement):
         2*d*log(m)/(m*log(2))
         """
         symbol = self._symbol(variable)
-        expr, large = in_usual_symbols((self.expr, symbol), self._symbols, symbol_name(symbol))
-        return unify(leading_term(expr, large), self._symbols)
+        others = (condition for condition in self.conditions if symbol not in condition.free_symbols)
+        expr, large, *known = in_usual_symbols((self.expr, symbol, *others), self._symbols, symbol_name(symbol))
+        return unify(leading_term(expr, large, Signs(known)), self._symbols)

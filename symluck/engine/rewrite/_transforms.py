@@ -11,6 +11,7 @@ from symluck._symbolic import (
     Held,
     as_expression,
     divisibility,
+    is_whole,
     printable_rational,
     range_of,
     rebuilt,
@@ -74,7 +75,7 @@ def conditions_after(checks: Iterable[Check], new: _Replacements) -> list[Any]:
             relation = sympy.true if check.within else check.relation
         elif parts := divisibility(check.relation):
             value, step = (substitute(part, new) for part in parts)
-            relation = sympy.Eq(sympy.Mod(value, step, evaluate=False), 0, evaluate=False)
+            relation = is_whole(value, step)
         else:
             relation = substitute(check.relation, new)
         if relation is sympy.false:

@@ -17,6 +17,15 @@ from symluck.numerics.evaluator._operations import OPERATIONS, Operation
 Kind = Literal["number", "symbol", "call", "cases", "sum", "product", "undefined"]
 
 _MAX_DEPTH = 100
+# SymPy makes these of its own accord, as when it turns tan(x + π/2) into -cot(x).
+_QUOTIENTS: dict[type, tuple[Any, Any]] = {
+    sympy.cot: (sympy.cos, sympy.sin),
+    sympy.sec: (None, sympy.cos),
+    sympy.csc: (None, sympy.sin),
+    sympy.coth: (sympy.cosh, sympy.sinh),
+    sympy.sech: (None, sympy.cosh),
+    sympy.csch: (None, sympy.sinh),
+}
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -77,8 +86,8 @@ def _compile(expr: Any) -> Node:
         # Built by hand: SymPy's own subtraction would work out any numbers in the two sides.
         negated = call(OPERATIONS[sympy.Mul], number(fmpq(-1)), _compile(expr.rhs))
         return call(OPERATIONS[type(expr)], call(OPERATIONS[sympy.Add], _compile(expr.lhs), negated))
-    if isinstance(expr, sympy.log) and len(expr.args) == 2:
-        return _compile(sympy.log(expr.args[0], evaluate=False) / sympy.log(expr.args[1], evaluate=False))
+    if (usual := respelled(expr)) is not expr:
+        return _compile(usual)
     if expr.is_Add and any(hasattr(term, "_as_sum") for term in expr.args):
         # A term that cancels here would otherwise count twice over a range.
         opened = sympy.Add(*(term._as_sum() if hasattr(term, "_as_sum") else term for term in expr.args))
@@ -90,14 +99,32 @@ def _compile(expr: Any) -> Node:
         pairs: tuple[ExprCondPair, ...] = expr.args  # type: ignore[assignment]
         return _branch("cases", tuple(_compile(part) for pair in pairs for part in pair.args))
     if isinstance(expr, sympy.Sum | sympy.Product):
-        term = _compile(expr.function)
-        for index, first, last in expr.limits:
-            kind: Kind = "sum" if isinstance(expr, sympy.Sum) else "product"
-            term = _branch(kind, (term, _compile(first), _compile(last)), name=symbol_name(index))
-        return term
+        return _loop(expr)
     if expr in (sympy.oo, -sympy.oo, sympy.zoo, sympy.nan, sympy.I):
         return Node("undefined", frozenset(), name=str(expr))
     return _compile(_in_known_terms(expr))
+
+
+def _loop(series: Any) -> Node:
+    *inner, (index, first, last) = series.limits
+    term = series.func(series.function, *inner) if inner else series.function
+    if any(symbol != index and symbol_name(symbol) == symbol_name(index) for symbol in term.free_symbols):
+        # Values go by name, so an index must not share one with a symbol that is free.
+        index, old = sympy.Dummy(index.name), index
+        term = term.xreplace({old: index})
+    kind: Kind = "sum" if isinstance(series, sympy.Sum) else "product"
+    return _branch(kind, (_compile(term), _compile(first), _compile(last)), name=symbol_name(index))
+
+
+def respelled(expr: Any) -> Any:
+    """A function that has several spellings, in the usual one. Anything else is returned as it is."""
+    if isinstance(expr, sympy.log) and len(expr.args) == 2:
+        return sympy.log(expr.args[0]) / sympy.log(expr.args[1])
+    if type(expr).__module__ == "sympy.codegen.cfunctions" and hasattr(expr, "_eval_expand_func"):
+        return expr._eval_expand_func()  # log2, log10, log1p, expm1 and the like
+    if isinstance(expr, sympy.Derivative) and not (done := expr.doit(deep=False)).has(sympy.Derivative):
+        return done
+    return expr
 
 
 def _in_known_terms(expr: Any) -> sympy.Basic:
@@ -110,13 +137,15 @@ def _in_known_terms(expr: Any) -> sympy.Basic:
         top = start + count - 1 if isinstance(expr, sympy.RisingFactorial) else start
         return sympy.binomial(top, count, evaluate=False) * sympy.factorial(count, evaluate=False)
     if isinstance(expr, sympy.harmonic) and len(expr.args) == 1:
-        return sympy.polygamma(0, expr.args[0] + 1, evaluate=False) + sympy.EulerGamma
+        by_digamma = sympy.polygamma(0, expr.args[0] + 1, evaluate=False) + sympy.EulerGamma
+        # Balls cannot show that the two terms cancel at 0, or leave exactly 1.
+        cases = [(value, sympy.Eq(expr.args[0], value, evaluate=False)) for value in (0, 1)]
+        return sympy.Piecewise(*cases, (by_digamma, True), evaluate=False)
+    if type(expr) in _QUOTIENTS:
+        above, below = (side(expr.args[0], evaluate=False) if side else sympy.S.One for side in _QUOTIENTS[type(expr)])
+        return above / below
     if isinstance(expr, sympy.Not):
         return sympy.Piecewise((0, expr.args[0]), (1, True), evaluate=False)
     if isinstance(expr, sympy.Contains) and expr.args[1] is sympy.S.Integers:
         return sympy.Eq(sympy.Mod(expr.args[0], 1, evaluate=False), 0, evaluate=False)
-    if isinstance(expr, sympy.Derivative):
-        done = expr.doit(deep=False)
-        if not done.has(sympy.Derivative):
-            return done
     raise DomainError(f"symluck has no proven enclosure for {printable(type(expr).__name__)}.")

@@ -4,7 +4,7 @@ from typing import Any
 
 from sympy import Eq, Symbol, log
 
-from symluck._symbolic import Formula, instantiated, read_expression, variables
+from symluck._symbolic import Formula, as_expression, substitute, variables
 from symluck.symbols import epsilon, rhat
 
 i = Symbol("i", integer=True)
@@ -20,8 +20,10 @@ def lg(value: Formula) -> Formula:
 def at(bound: Any, **values: object) -> Formula:
     """A catalogue entry's live expression, with these values for its parameters."""
     symbols = {symbol.name: symbol for symbol in variables(bound.expr)}
-    return instantiated(
-        bound.expr, {symbols[name]: read_expression(values[name], name) for name in symbols if name in values}
+    return substitute(
+        bound.expr,
+        {symbols[name]: as_expression(values[name], name, as_written=True) for name in symbols if name in values},
+        as_written=True,
     )
 
 

@@ -93,6 +93,17 @@ def test_when_each_stability_bound_converges(bound, critical):
         (sl.Bound((rhat + d / m) / (1 - 1 / sqrt(m))), rhat + rhat / sqrt(m)),
         (sl.Bound(1 - delta ** (1 / m) + log(delta) / m), -(log(delta) ** 2) / (2 * m**2)),
         (sl.Bound(sympy.exp(1 / m) - 1 - 1 / m + 1 / m**3), 1 / (2 * m**2)),
+        (sl.Bound(1 - sympy.exp(-1 / m) - 1 / m + 1 / (2 * m**2)), 1 / (6 * m**3)),
+        (sl.Bound((log(6) - log(2) - log(3)) * m + 1 / m), 1 / m),
+        (sl.Bound((log(c * a) - log(c) - log(a)) * m + 1 / m), 1 / m),
+        (sl.Bound(sympy.exp(-1 - 1 / m)), 1 / E - 1 / (E * m)),
+        (sl.Bound((1 + 1 / m) ** m), E - E / (2 * m)),
+        (sl.Bound(m ** (-Rational(1, 2) - 1 / a)), m ** (-Rational(1, 2) - 1 / a)),
+        (sl.Bound(sympy.Max(sqrt((d + log(1 / delta)) / m), (d + log(1 / delta)) / m)), sqrt((d + log(1 / delta)) / m)),
+        (sl.Bound(8 ** (log(m, 2) + 1) / m**4), 8 / m),
+        (sl.Bound(log(sympy.factorial(m))), m * log(m)),
+        (sl.Bound(sympy.binomial(2 * m, m) / 4**m), 1 / sqrt(sympy.pi * m)),
+        (sl.Bound(sympy.Piecewise((1, m < 100), (c / m, True))), c / m),
     ],
 )
 def test_leading_terms(bound, expected):
@@ -100,8 +111,15 @@ def test_leading_terms(bound, expected):
 
 
 def test_a_series_is_not_trusted_past_its_last_term():
+    assert sl.Bound(sympy.exp(1 / m) - 1 - 1 / m - 1 / (2 * m**2) + 1 / m**4).asymptotic() == 1 / (6 * m**3)
     with pytest.raises(sl.NoSolution):
-        sl.Bound(sympy.exp(1 / m) - 1 - 1 / m - 1 / (2 * m**2) + 1 / m**4).asymptotic()
+        sl.Bound(sympy.exp(1 / m) - sum(m**-i / sympy.factorial(i) for i in range(9)) + 1 / m**12).asymptotic()
+
+
+def test_a_condition_settles_an_exponent_and_keeps_its_boundary():
+    assert sl.Bound(m ** (-1 / (2 - a)) + m**-2, [a <= 1]).asymptotic() == m ** (-1 / (2 - a))
+    leading = sl.Bound(m**-a + 1 / m, [a <= 1]).asymptotic()
+    assert (leading.subs(a, Rational(1, 3)), leading.subs(a, 1)) == (m ** -Rational(1, 3), 2 / m)
 
 
 def test_another_variable():
