@@ -16,7 +16,7 @@ _MOVED = {
     "proofs._formulas": "_symbolic",
     "proofs._finite": "proofs.library._enumerations",
     "proofs._outside": "proofs.library._cited_theorems",
-    "proofs._library": "proofs.library._contents",
+    "proofs._library": "proofs._shelves",
     **{f"proofs.{name}": f"proofs.library.{name}" for name in _RESULTS},
     **{f"data.{name}": f"data.geometry.{name}" for name in _GEOMETRY},
 }
@@ -45,5 +45,5 @@ def publish(door: str, *others: type) -> None:
     parents = [sys.modules[door.rsplit(".", levels)[0]] for levels in range(door.count("."), -1, -1)]
     for name, member in vars(package).items():
         homes = [parent.__name__ for parent in parents if name in getattr(parent, "__all__", ())]
-        if isinstance(member, type | FunctionType) and (homes or member in others):
+        if (isinstance(member, type | FunctionType) or hasattr(member, "__wrapped__")) and (homes or member in others):
             member.__module__ = homes[0] if homes else door

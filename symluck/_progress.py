@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from time import monotonic
 from typing import TypeVar
 
+from symluck._text import html_text
+
 _Item = TypeVar("_Item")
 _QUIET_SECONDS = 2.0
 
@@ -48,7 +50,6 @@ def _draw(items: Iterator[_Item], description: str, total: int | None, done: int
 
 def _draw_in_notebook(items: Iterator[_Item], description: str, total: int | None, done: int) -> Iterator[_Item]:
     # rich's live display needs ipywidgets in a notebook; an updatable output does not.
-    from html import escape
     from importlib import import_module
 
     ipython = import_module("IPython.display")
@@ -58,7 +59,7 @@ def _draw_in_notebook(items: Iterator[_Item], description: str, total: int | Non
         for count, item in enumerate(items, done):
             if monotonic() > next_update:
                 bar = f'<progress value="{count}" max="{total}">' if total else "<progress>"
-                output.update(ipython.HTML(f"{escape(description)} {bar}</progress> {count}/{total or '?'}"))
+                output.update(ipython.HTML(f"{html_text(description)} {bar}</progress> {count}/{total or '?'}"))
                 next_update = monotonic() + 0.25
             yield item
     finally:

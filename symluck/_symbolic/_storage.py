@@ -5,21 +5,21 @@ from typing import Any
 import sympy
 from sympy.core.relational import Relational
 
-_UNEVALUATED = (sympy.ceiling, sympy.floor, sympy.binomial, sympy.factorial, sympy.Mod, sympy.LambertW, Relational)
+_UNEVALUATED = (sympy.Function, sympy.Max, sympy.Min, Relational)
 
 
 def frozen(expr: Any) -> Any:
     """Expressions as nested tuples. Unpickling SymPy's own would evaluate them again, and could hang or round."""
-    if isinstance(expr, tuple):
+    if type(expr) is tuple:
         return (tuple, *map(frozen, expr))
-    if not expr.has(*_UNEVALUATED):
+    if not isinstance(expr, sympy.Basic) or not expr.has(*_UNEVALUATED):
         return expr
     return (expr.func, *map(frozen, expr.args))
 
 
 def thawed(stored: Any) -> Any:
     """The inverse of `frozen`."""
-    if not isinstance(stored, tuple):
+    if type(stored) is not tuple:
         return stored
     head, args = stored[0], [thawed(part) for part in stored[1:]]
     if head is tuple:

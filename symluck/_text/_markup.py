@@ -1,27 +1,32 @@
-"""Users' words inside mathematics and Markdown."""
+"""Users' words in HTML and Markdown."""
 
 import re
+from functools import partial
 from html import escape
 
 from symluck._text._escaping import printable
 
-
-def words_latex(text: str) -> str:
-    """Words inside mathematics. MathJax would show a backslash within \\text, so the escapes go between the runs."""
-    runs = re.split(r"([&%$#_{}\\~^<>|])", printable(text))
-    return "".join(_SIGNS.get(run, "\\" + run) if i % 2 else rf"\text{{{run}}}" for i, run in enumerate(runs) if run)
+# An underscore between letters is not emphasis, so catalogue names stay readable in the source.
+_MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<>|&~$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 
 
-_SIGNS = {"\\": r"\backslash{}", "~": r"\sim{}", "^": r"\wedge{}", "<": "<", ">": ">", "|": r"\vert{}"}
+def html_text(text: str) -> str:
+    """Text that a browser and MathJax will both leave alone."""
+    # JupyterLab looks for $...$ whatever the class, but never across an element's edge.
+    return re.sub(r"[$\\]", r"<span>\g<0></span>", escape(printable(text)))
 
 
-def markdown_text(text: str) -> str:
-    """Text that Markdown, HTML and MathJax will all leave alone."""
-    # A dollar sign alone in its own element cannot pair up with another to start mathematics.
-    marked = re.sub(r"[\\`*_{}\[\]()!|~$]", lambda match: f"&#{ord(match[0])};", escape(printable(text), quote=False))
-    return re.sub("&#(36|92);", r"<span>&#\1;</span>", marked)
+def markdown_text(text: str, notebook: bool = False) -> str:
+    """Text that Markdown will leave alone. A notebook looks for mathematics and tags before it reads a backslash."""
+
+    def escaped(match: re.Match[str]) -> str:
+        if notebook and match[0] in "$\\":
+            return f"<span>&#{ord(match[0])};</span>"
+        if notebook:
+            return escape(match[0]) if match[0] in "<>&" else f"&#{ord(match[0])};"
+        return "\\" + match[0]
+
+    return _MARKDOWN_SPECIAL.sub(escaped, printable(text))
 
 
-def inert_latex(latex: str) -> str:
-    """Mathematics with nothing left in it that Markdown could take for a tag or for the end of the formula."""
-    return latex.replace("<", r"\lt ").replace(">", r"\gt ").replace(r"\$", r"\unicode{36}")
+notebook_text = partial(markdown_text, notebook=True)

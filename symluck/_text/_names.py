@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from difflib import get_close_matches
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from symluck._text._escaping import printable, quoted
 from symluck.errors import DomainError
@@ -26,13 +26,23 @@ class UnknownName(DomainError, KeyError):
 class Index(Mapping[str, _Entry]):
     """A read-only mapping that suggests the nearest name for one it lacks."""
 
-    def __init__(self, kind: str, entries: Mapping[str, _Entry]) -> None:
+    def __init__(self, kind: str, entries: Mapping[str, Any]) -> None:
         self._kind, self._entries = kind, dict(entries)
 
+    def _key(self, name: Any) -> Any:
+        """The name as it is filed, for an index that forgives other spellings."""
+        return name
+
+    def _advice(self, name: object) -> str:
+        return suggestion(str(name), self)
+
     def __getitem__(self, name: str) -> _Entry:
-        if name not in self._entries:
-            raise UnknownName(f"there is no {self._kind} named {quoted(name)}.{suggestion(str(name), self._entries)}")
-        return self._entries[name]
+        if name not in self:
+            raise UnknownName(f"there is no {self._kind} named {quoted(name)}.{self._advice(name)}")
+        return self._entries[self._key(name)]
+
+    def __contains__(self, name: object) -> bool:
+        return self._key(name) in self._entries
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._entries)

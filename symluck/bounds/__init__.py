@@ -3,7 +3,7 @@
 import typing as _typing
 
 from symluck._moved import publish as _publish
-from symluck.bounds._catalogue import catalogue
+from symluck.bounds._catalogue import by_name, catalogue
 from symluck.bounds._common import BEST_KNOWN
 from symluck.bounds._ghost import best_ghost_size
 from symluck.bounds._luckiness import Luckiness

@@ -15,3 +15,12 @@ _DECLARED = {name: entry for family in _FAMILIES for name, entry in vars(family)
 catalogue: Mapping[str, Bound] = Index(
     "bound", {name: entry for name, entry in _DECLARED.items() if name == entry.name and name not in LEMMAS}
 )
+
+
+class _Forgiving(Index[Bound]):
+    def _key(self, name: object) -> object:
+        return name.strip().lower().replace("-", "_") if isinstance(name, str) else name
+
+
+# Wherever a name is taken for a bound, a lemma's will do, and hyphens and capitals are forgiven.
+by_name: Mapping[str, Bound] = _Forgiving("bound", {**catalogue, **LEMMAS})

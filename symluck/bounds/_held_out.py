@@ -2,27 +2,30 @@
 
 from sympy import log, sqrt
 
-from symluck.bounds._common import BOUNDED_LOSS, HELD_OUT, ZERO_ONE_LOSS
+from symluck.bounds._common import BOUNDED_LOSS, HELD_OUT, ZERO_ONE_LOSS, fixed_beforehand
 from symluck.engine import Assumption, Bound, Kind
 from symluck.functions import BinomialTailInverse
 from symluck.symbols import d, delta, k, m, rhat, v
 
 _UNSEEN = "one hypothesis, measured on m held-out examples"
+# Checking again as examples arrive, and stopping at a good result, fails far more often than delta.
+_NO_PEEKING = fixed_beforehand("m")
 
 hoeffding = Bound(
     rhat + sqrt(log(1 / delta) / (2 * m)),
     name="hoeffding",
     setting=HELD_OUT,
-    assumptions=[_UNSEEN, BOUNDED_LOSS],
+    assumptions=[_UNSEEN, BOUNDED_LOSS, _NO_PEEKING],
     source="Hoeffding 1963",
 )
 
 empirical_bernstein = Bound(
     rhat + sqrt(2 * v * log(2 / delta) / m) + 7 * log(2 / delta) / (3 * (m - 1)),
-    [m >= 2],
+    [m >= 2, v <= 1],
     "empirical_bernstein",
     setting=HELD_OUT,
-    assumptions=[_UNSEEN, BOUNDED_LOSS],
+    assumptions=[_UNSEEN, BOUNDED_LOSS, _NO_PEEKING],
+    meanings={"v": "the unbiased sample variance of the loss, or any number above it"},
     source="Maurer and Pontil 2009",
 )
 
@@ -31,7 +34,7 @@ test_set = Bound(
     [k <= m],
     "test_set",
     setting=HELD_OUT,
-    assumptions=[_UNSEEN, ZERO_ONE_LOSS],
+    assumptions=[_UNSEEN, ZERO_ONE_LOSS, _NO_PEEKING],
     source="Clopper and Pearson 1934; Langford 2005",
 )
 

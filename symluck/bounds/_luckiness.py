@@ -31,7 +31,7 @@ class Luckiness:
 
     `fixed` says that those parameters are known before the data. By default they are read off the sample, and the bound
     is stratified to pay for that. `tau` is the scale of the cover, for the agnostic bounds; a symbol
-    named tau in ω stands for it.
+    named tau in ω stands for it. If ω has delta and no tau, it is taken to count at the scale for that delta.
 
     >>> import symluck as sl
     >>> from symluck.symbols import d, m
@@ -51,9 +51,8 @@ class Luckiness:
         if "tau" in parameters_of(size):
             # The scale at which ω counts is the scale that the bound pays for.
             self.tau = parameters_of(size)["tau"] if self.tau == 0 else self.tau
-            size = size.subs(tau=self.tau)
         self._size = size
-        self.omega: sympy.Expr = size.expr
+        self.omega: sympy.Expr = self._at_scale(size).expr
         if self.omega.is_number and not rebuilt(sympy.Gt, [self.omega, sympy.S.Zero]):
             raise DomainError(f"omega must be above 0, got {formula_text(self.omega)}.")
         if self.tau.is_negative:
@@ -61,6 +60,9 @@ class Luckiness:
 
     def __repr__(self) -> str:
         return f"Luckiness({formula_text(self.omega)}, fixed={self.fixed}, tau={formula_text(self.tau)})"
+
+    def _at_scale(self, size: Bound) -> Bound:
+        return size.subs(tau=self.tau) if "tau" in parameters_of(size) else size
 
     def _statement(self, agnostic: bool = False, sharp: bool = False) -> tuple[sympy.Expr, list[Any]]:
         """The formula and its conditions. The catalogue words its own assumptions round them."""
@@ -73,16 +75,22 @@ class Luckiness:
         def at_confidence(part: Any) -> Any:
             return substitute(unify(part, ours), {delta: confidence / 4})
 
-        conditions = [at_confidence(condition) for condition in stated_conditions(self._size)]
-        scale = unify(self.tau, ours)
-        bits = _binary_log(at_confidence(self.omega))
-        ranges = [r for symbol in (m, delta, *self._size.parameters) for r in range_of(symbol).relations(symbol)]
+        # The delta in ω moves, and a scale that is put in for tau afterwards does not move with it.
+        size, scale = self._size, unify(self.tau, ours)
+        if "delta" in parameters_of(size):
+            scale = scale if "tau" in parameters_of(size) else at_confidence(scale)
+            moved = [at_confidence(condition) for condition in stated_conditions(size)]
+            size = Bound(at_confidence(size.expr), moved, "ω")
+        size = self._at_scale(size)
+        omega, conditions = unify(size.expr, ours), [unify(condition, ours) for condition in stated_conditions(size)]
+        bits = _binary_log(omega)
+        ranges = [r for symbol in (m, delta, *size.parameters) for r in range_of(symbol).relations(symbol)]
         counts = Signs([*conditions, *(unify(relation, ours) for relation in ranges)]).nonnegative(bits)
         if not self.fixed:
             bits = rebuilt(sympy.ceiling, [bits])
             bits = bits if counts else rebuilt(sympy.Max, [sympy.S.Zero, bits])
         elif not counts:
-            conditions.append(rebuilt(sympy.Ge, [at_confidence(self.omega), sympy.S.One]))
+            conditions.append(rebuilt(sympy.Ge, [omega, sympy.S.One]))
             if conditions[-1] is sympy.false:
                 raise DomainError(f"omega must be at least 1, as it bounds a count, got {formula_text(self.omega)}.")
         return substitute(theorem.expr, {d: bits, delta: confidence, tau: scale}), [

@@ -1,6 +1,7 @@
 """``symluck compare``: bounds side by side, as a table and perhaps a plot."""
 
 import argparse
+import os
 import re
 import sys
 from collections.abc import Mapping
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from symluck._extras import installed
 from symluck._text import quoted
+from symluck.cli._output import terminal_width
 from symluck.cli._values import find_bound, parameter_name, read_assignments
 from symluck.errors import DomainError
 
@@ -101,6 +103,7 @@ def _save_plot(path: Path, bounds: "list[Bound] | None", over: _Range, values: d
     fixed = {name: value for name, value in values.items() if name != over[0]}
     if over[0] == "m" and "rhat" in fixed:
         fixed.pop("k", None)  # They agree at the table's m alone. Along the curve the rate is kept.
+    os.environ["MPLBACKEND"] = "agg"  # only a file is drawn, so the user's own choice could only fail
     with installed("plot"):
         from matplotlib import pyplot
     figure: Any = plot(bounds, over=over, **fixed).figure
@@ -116,6 +119,6 @@ def _print(table: "Table", style: str) -> None:
     from rich.console import Console
 
     if style == "text":
-        Console().print(table, soft_wrap=True)
+        Console(width=terminal_width()).print(table, soft_wrap=True)
     else:
         sys.stdout.write(getattr(table, f"to_{style}")())

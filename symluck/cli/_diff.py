@@ -2,7 +2,7 @@
 
 import argparse
 
-from symluck.cli._output import print_field, print_json
+from symluck.cli._output import notes_on, print_field, print_json, print_latex
 from symluck.cli._values import add_bound, add_digits, add_values, find_bound, parameter_name, read_assignments
 
 
@@ -29,7 +29,8 @@ def run(args: argparse.Namespace) -> int:
 
     bound, variable = find_bound(args.bound), parameter_name(args.variable)
     derivative, digits = bound.diff(variable), read_digits(args.digits)
-    numbers = bound.subs(read_assignments(args.values)).substitutions
+    values = read_assignments(args.values)
+    numbers = bound.subs(values).substitutions
     complete = bool(numbers) and all(str(symbol) in numbers for symbol in derivative.free_symbols)
     result = enclose(derivative, digits, **numbers) if complete else None
     formula = (
@@ -37,13 +38,14 @@ def run(args: argparse.Namespace) -> int:
     )
     if args.json:
         ends = {"lower": result and str(result.lower), "upper": result and str(result.upper)}
-        print_json({"bound": bound.name, "variable": variable, "formula": plain_text(formula)} | ends)
+        print_json({"bound": bound.name, "variable": variable, "formula": plain_text(formula)} | ends, notes_on(values))
     elif args.latex:
-        print(formula_latex(formula))
+        print_latex(formula_latex(formula), notes_on(values))
     else:
         print(f"d({bound.name})/d{variable} = {formula_text(formula) if result is None else result.upper}")
         if result is None and "Derivative" in plain_text(formula):
             print_field(
                 "where:", ["FDerivative(..., i, j) is F differentiated i and j times in its first two arguments"]
             )
+        print_field("note:", notes_on(values))
     return 0

@@ -2,7 +2,7 @@
 
 import argparse
 
-from symluck.cli._output import print_confidence_note, print_field, print_grounds, print_json
+from symluck.cli._output import notes_on, print_field, print_grounds, print_json
 from symluck.cli._values import add_bound, add_digits, add_values, find_bound, read_assignments
 
 
@@ -27,11 +27,14 @@ def run(args: argparse.Namespace) -> int:
     result = bound.enclose(digits=args.digits, **values)
     vacuous = says_nothing(bound, result.upper)
     if args.json:
-        print_json({"bound": bound.name, "lower": str(result.lower), "upper": str(result.upper), "vacuous": vacuous})
+        print_json(
+            {"bound": bound.name, "lower": str(result.lower), "upper": str(result.upper), "vacuous": vacuous},
+            notes_on(values),
+        )
         return 0
     print(f"{bound.name}: {bound.quantity} <= {result.upper}")
     if vacuous:
         print_field("vacuous:", [f"a {bound.quantity} is at most 1 anyway, so this says nothing"])
-    print_confidence_note(values)
+    print_field("note:", notes_on(values))
     print_grounds(bound.assumptions, bound.source)
     return 0

@@ -2,7 +2,7 @@
 
 import argparse
 
-from symluck.cli._output import print_json
+from symluck.cli._output import print_json, terminal_width
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
             "" if row["setting"] == last else str(row["setting"]), str(row["bound"]), " ".join(row["parameters"])
         )
         last = row["setting"]
-    console = Console(markup=False, highlight=False)
+    console = Console(width=terminal_width(), markup=False, highlight=False)
     console.print(table)
     console.print('\n"symluck show NAME" states one, with its conditions and source.')
     return 0

@@ -7,6 +7,7 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -53,6 +54,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # not every terminal has Greek letters
     try:
+        if sys.stdout is None:
+            raise DomainError("cannot write the output: it is closed.")
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("default", UserWarning)
             code = _dispatch(list(sys.argv[1:] if argv is None else argv))
@@ -65,10 +68,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         _complain("interrupted")
         return 130
-    except BrokenPipeError:
-        # The reader has left, as `head` does. Python would otherwise complain again while it shuts down.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+    except OSError as error:
+        # Python would otherwise try the stream again while it shuts down.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        if isinstance(error, BrokenPipeError):  # the reader has left, as `head` does
+            return 141
+        _complain(f"cannot write the output: {error.strerror}.")
+        return 2
     return code
 
 
@@ -82,7 +88,8 @@ def launch() -> int:
 
 
 def _complain(message: str) -> None:
-    print(f"symluck: {printable(message)}", file=sys.stderr)
+    with suppress(OSError):  # there is nowhere left to say it
+        print(f"symluck: {printable(message)}", file=sys.stderr or io.StringIO())
 
 
 def _dispatch(words: list[str]) -> int:

@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from symluck.cli._output import print_confidence_note, print_field, print_grounds, print_json
+from symluck.cli._output import notes_on, print_field, print_grounds, print_json
 from symluck.cli._values import add_bound, add_values, find_bound, read_assignments
 from symluck.errors import DomainError, NoSolution
 
@@ -72,6 +72,6 @@ def run(args: argparse.Namespace) -> int:
     if necessary is not None:
         claim = f"no deterministic learner of such a class gets by on fewer than {fmpz(necessary)} examples"
         print_field("lower bound:", [f"{claim} (Ehrenfeucht, Haussler, Kearns and Valiant 1989)"])
-    print_confidence_note(values)
+    print_field("note:", notes_on(values))
     print_grounds(bound.assumptions, bound.source)
     return 0

@@ -4,7 +4,7 @@ import argparse
 import re
 from typing import TYPE_CHECKING
 
-from symluck._text import Index, printable, quoted
+from symluck._text import printable, quoted
 from symluck.errors import DomainError
 
 if TYPE_CHECKING:
@@ -61,10 +61,8 @@ def add_digits(parser: argparse.ArgumentParser) -> None:
 
 def find_bound(name: str) -> "Bound":
     """A bound or a lemma. Hyphens and capitals are forgiven."""
-    from symluck.bounds import catalogue
-    from symluck.lemmas import LEMMAS
+    from symluck.bounds import by_name
 
     if "=" in name:
         raise DomainError(f'name a bound before the values, got {quoted(name)}. "symluck list" names them all.')
-    key = name.strip().lower().replace("-", "_")
-    return Index("bound", {**catalogue, **LEMMAS})[key]
+    return by_name[name]

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from html import escape
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
-from symluck._text import printable
+from symluck._text import html_text, printable
 
 if TYPE_CHECKING:
     from mpmath import mpf
@@ -63,12 +62,12 @@ class Certificate:
     def _repr_html_(self) -> str:
         style = 'style="text-align:left;vertical-align:top"'
         rows = "".join(
-            f"<tr><th {style}>{label}</th><td {style}>{'<br>'.join(map(escape, texts))}</td></tr>"
+            f"<tr><th {style}>{label}</th><td {style}>{'<br>'.join(map(html_text, texts))}</td></tr>"
             for label, texts in self._entries()
         )
         # The classes keep MathJax away from dollar signs in the model's settings.
         return (
-            f'<div class="tex2jax_ignore mathjax_ignore"><p><strong>{escape(self._headline())}</strong></p>'
+            f'<div class="tex2jax_ignore mathjax_ignore"><p><strong>{html_text(self._headline())}</strong></p>'
             f"<table>{rows}</table></div>"
         )
 

@@ -16,7 +16,7 @@ def certify(
     """Train a scikit-learn classifier and bound its error rate on new data, with no data held out.
 
     The bound holds with probability at least 1 - delta, and **only for the model in the certificate**. The estimator
-    passed in is cloned and never changed; any fit it has is ignored, and its unset seeds are 0 in the clone.
+    passed in is cloned and never changed; any fit it has is ignored, with a warning, and its unset seeds are 0.
 
     ``method="pick"`` refits on the worst misclassified row, one more at a time, until the others are all right. It
     takes any classifier or pipeline. ``"support"`` refits a support vector machine on its support vectors.

@@ -2,10 +2,9 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from itertools import count
-from threading import Lock
 from typing import TypeVar
 
 import numpy as np
@@ -14,8 +13,7 @@ from symluck._progress import track
 
 _Item = TypeVar("_Item")
 _BAR_IS_TAKEN = ContextVar("bar_is_taken", default=False)
-_FILTERS, _FILTERS_LOCK = ExitStack(), Lock()
-_quiet_runs = 0
+_IS_QUIET = ContextVar("is_quiet", default=False)
 
 
 def track_alone(items: Iterable[_Item], description: str, total: int | None = None) -> Iterator[_Item]:
@@ -36,22 +34,25 @@ def steps(description: str, total: int | None, show: bool | None) -> Iterator[Ca
         ticks.close()  # type: ignore[attr-defined]
 
 
+class _InQuietRun(type):
+    def __subclasscheck__(cls, category: type) -> bool:
+        return _IS_QUIET.get()
+
+
+class _WarningOfOurFits(Warning, metaclass=_InQuietRun):
+    """All threads share the filters, so this category matches any warning, but only from within `quietly`."""
+
+
 @contextmanager
 def quietly() -> Iterator[None]:
-    """Fits on a handful of rows warn as a matter of course, and the caller's filters must not make that a failure.
-
-    All threads share the filters, so the first run to start sets them and the last to end puts them back.
-    """
-    global _quiet_runs
-    with _FILTERS_LOCK:
-        if not _quiet_runs:
-            _FILTERS.enter_context(warnings.catch_warnings(action="ignore"))
-        _quiet_runs += 1
+    """Fits on a handful of rows warn as a matter of course, and the caller's filters must not make that a failure."""
+    entry, filters = ("ignore", None, _WarningOfOurFits, None, 0), warnings.filters
+    filters.insert(0, entry)  # type: ignore[attr-defined]
+    token = _IS_QUIET.set(True)
     try:
         with np.errstate(all="ignore"):
             yield
     finally:
-        with _FILTERS_LOCK:
-            _quiet_runs -= 1
-            if not _quiet_runs:
-                _FILTERS.close()
+        _IS_QUIET.reset(token)
+        with suppress(ValueError):  # the filters were reset meanwhile
+            filters.remove(entry)  # type: ignore[attr-defined]

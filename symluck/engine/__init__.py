@@ -3,6 +3,9 @@
 from symluck._moved import publish as _publish
 from symluck.engine._access import (
     checked,
+    count_of_errors,
+    doubt_about,
+    fewer_errors,
     last_step,
     parameter_of,
     parameters_of,
@@ -17,6 +20,7 @@ from symluck.engine._conditions import confidence_note
 from symluck.engine._display import conditions_text, inequality_latex
 from symluck.engine._inputs import enclose, evaluate, read_values
 from symluck.engine._record import Step
+from symluck.engine._values import value_of
 from symluck.engine.search import Answer, search_for
 
 __all__ = ["Bound", "enclose", "evaluate"]

@@ -7,7 +7,7 @@ import sympy
 
 from symluck._symbolic import divisibility
 from symluck._symbolic.printing import condition_latex, condition_text, formula_latex, formula_text
-from symluck._text import inert_latex, markdown_text, words_latex
+from symluck._text import inert_latex, notebook_text, words_latex
 
 _INEQUALITIES = (sympy.Ge, sympy.Gt, sympy.Le, sympy.Lt)
 
@@ -70,12 +70,12 @@ def statement_latex(bound: Any) -> str:
 
 def statement_markdown(bound: Any) -> str:
     """The same for a notebook, where words can wrap."""
-    source = f" ({markdown_text(bound.source)})" if bound.source else ""
-    parts = [f"**{markdown_text(bound.name)}**{source}", f"$${inert_latex(inequality_latex(bound))}$$"]
+    source = f" ({notebook_text(bound.source)})" if bound.source else ""
+    parts = [f"**{notebook_text(bound.name)}**{source}", f"$${inert_latex(inequality_latex(bound))}$$"]
     if bound.conditions:
         parts.append(f"for ${inert_latex(conditions_latex(bound.conditions))}$.")
     if "d" in bound.meanings:
-        parts.append(f"$d$ is {markdown_text(bound.meanings['d'])}.")
+        parts.append(f"$d$ is {notebook_text(bound.meanings['d'])}.")
     if bound.assumptions:
-        parts.append(f"Assumes: {'; '.join(map(markdown_text, bound.assumptions))}.")
+        parts.append(f"Assumes: {'; '.join(map(notebook_text, bound.assumptions))}.")
     return "\n\n".join(parts)

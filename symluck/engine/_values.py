@@ -1,17 +1,18 @@
 """A bound's value at given numbers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, NoReturn
 
 import mpmath
 
 from symluck._symbolic import divisibility
-from symluck.engine._access import says_nothing
+from symluck._text import printable
+from symluck.engine._access import doubt_about, says_nothing
 from symluck.engine._conditions import Check
 from symluck.engine._inputs import read_values, with_values
 from symluck.engine._statement import Statement
-from symluck.errors import DomainError
+from symluck.errors import DomainError, SuspectWarning, warn_caller
 from symluck.numerics.arithmetic import Enclosure, exclusive, read_computed, read_digits
 
 
@@ -22,6 +23,12 @@ class Evaluating(Statement):
     def enclose(self, /, *unnamed: NoReturn, digits: int = 15, **values: object) -> Enclosure:
         """Two numbers, right to so many significant digits, that are proven to hold the bound's value."""
         self._refuse_unnamed(unnamed)
+        result = self._enclosure(digits, values)
+        if doubt := doubt_about(self, result.upper):
+            warn_caller(SuspectWarning(f"{printable(self.name)} is {result.upper}, but {doubt}."))
+        return result
+
+    def _enclosure(self, digits: object, values: Mapping[str, object]) -> Enclosure:
         count, inputs = read_digits(digits), read_values(self.name, values, self._symbols, self._wholes)
         evaluation = self._checked(inputs, self._checks)
         try:
@@ -53,3 +60,9 @@ class Evaluating(Statement):
     @cached_property
     def _real_checks(self) -> list[Check]:
         return [check for check in self._checks if not divisibility(check.relation)]
+
+
+@exclusive
+def value_of(bound: Evaluating, values: Mapping[str, object], digits: int = 15) -> mpmath.mpf:
+    """What `evaluate` gives, with no warning. The caller asks `doubt_about` and reports that in its own way."""
+    return bound._enclosure(digits, values).upper

@@ -9,9 +9,11 @@ from typing import Any
 
 import sympy
 
+from symluck._prover import Signs
+from symluck._symbolic import as_expression
 from symluck._text import quoted, unknown_parameter
-from symluck.bounds import catalogue
-from symluck.engine import Bound, Kind, assumed, evaluate
+from symluck.bounds import by_name
+from symluck.engine import Bound, Kind, assumed, evaluate, fewer_errors, value_of
 from symluck.errors import DomainError
 from symluck.experiments._comparison import exceeds, number_or_formula
 from symluck.experiments._distribution import Distribution, Draws
@@ -101,11 +103,13 @@ class _BoundClaim:
             return None
         values = {name: measured[name] for name in self._measured}
         values |= {name: read(sample) for name, read in self._given.items()}
-        key = tuple(values.values())
+        key = (errors, *values.values())
         if None in key:
             return None
         if key not in self._formulas:
-            self._formulas[key] = self._formula(values, sample)
+            known = {name: as_expression(value, name) for name, value in {**values, "m": self._m}.items()}
+            ruled_out = fewer_errors(self._bound, as_expression(errors, "k"), known, Signs(()))
+            self._formulas[key] = None if ruled_out else self._formula(values, sample)
         return self._formulas[key]
 
     def _check_range(self, losses: Pattern) -> None:
@@ -116,7 +120,7 @@ class _BoundClaim:
 
     def _formula(self, values: dict[str, Any], sample: Indices) -> Any:
         try:
-            self._bound.enclose(**values)
+            value_of(self._bound, values)
         except DomainError as error:
             raise DomainError(
                 f"{error} That was on the sample {sample_text(pick(self._pool, sample))}. "
@@ -155,7 +159,7 @@ def failure_probability(
     The bound is a :class:`~symluck.Bound`, a name in the catalogue, a number, or a function of the sample. Each
     parameter of a Bound is passed as a number or as a function of the sample; ``rhat`` and ``k`` default to the
     training risk and error count. No claim is made where a function returns None, nor after a training error by a
-    Bound that assumes there is none.
+    Bound that assumes there is none, nor after more errors than ``subs`` has put in.
 
     >>> from symluck.experiments import thresholds
     >>> failure_probability("1/4", thresholds, Distribution([(0, 0), (1, 1)]), m=3)
@@ -165,7 +169,7 @@ def failure_probability(
     source, m = Draws(distribution), sample_size(m)
     pool = distribution.examples
     losses_after = learnt_losses(learner, pool, loss)
-    bound = catalogue[bound] if isinstance(bound, str) and bound[:1].isalpha() else bound
+    bound = by_name[bound] if isinstance(bound, str) and bound[:1].isalpha() else bound
     claim = _BoundClaim(bound, pool, m, values) if isinstance(bound, Bound) else _OwnClaim(bound, pool, values)
     ordered = losses_after.ordered or claim.ordered
     weights: Counter[str] = Counter()

@@ -1,5 +1,6 @@
 """Which functions ignore the order of a sample. None is taken to, unless it is declared."""
 
+import sys
 from collections.abc import Callable
 from functools import update_wrapper
 from random import Random
@@ -23,6 +24,11 @@ class _Declared(Generic[_Value]):
 
     def __call__(self, *arguments: Any, **keywords: Any) -> _Value:
         return self._function(*arguments, **keywords)
+
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        # As a decorator it has taken the function's name, so pickle must look for it there.
+        name = getattr(self, "__qualname__", "")
+        return name if getattr(sys.modules.get(self.__module__), name, None) is self else (_Declared, (self._function,))
 
     def __repr__(self) -> str:
         return f"ignores_order({getattr(self._function, '__name__', self._function)})"

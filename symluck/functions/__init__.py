@@ -7,7 +7,7 @@ from symluck.functions._divergence import BinaryKL, KLInverse
 from symluck.functions._facts import Estimate, Facts, Regime, filled
 from symluck.functions._hypergeometric import HypergeometricCDF, HypergeometricTailInverse
 from symluck.functions._inverses import BinomialTailInverse, CampiGaratti
-from symluck.functions._table import facts_of
+from symluck.functions._table import facts_of, where_defined
 
 __all__ = [
     "BinaryKL",

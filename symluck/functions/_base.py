@@ -1,6 +1,7 @@
 """What every special function shares: `evalf`, `lambdify`, exact `doit` and printing, all from its `Operation`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
 
@@ -13,6 +14,7 @@ from symluck._symbolic import exact_rational, substitute
 from symluck._text import printable
 from symluck.errors import DomainError
 from symluck.functions._facts import Declaration
+from symluck.functions._over_ranges import declared_growth, declared_span
 from symluck.numerics.arithmetic import exclusive, read_computed, read_rational, working
 from symluck.numerics.evaluator import Evaluation, Node, Operation, compile_expression, symbol_name
 
@@ -57,6 +59,31 @@ def _for_mpmath(function: "type[SpecialFunction]", *arguments: object) -> mpmath
     return Evaluation(values).nearest(function._call_tree, mpmath.mp.prec)
 
 
+class _PastFloats(mpmath.mpf):  # type: ignore[misc]
+    """A value too large or too small for a float, in a form that NumPy can still take the logarithm of."""
+
+    def log(self) -> float:
+        return float(mpmath.log(self))
+
+    def __mul__(self, other: Any) -> Any:
+        return _PastFloats(super().__mul__(other))
+
+    def __truediv__(self, other: Any) -> Any:
+        return _PastFloats(super().__truediv__(other))
+
+    def __rtruediv__(self, other: Any) -> Any:
+        return _PastFloats(super().__rtruediv__(other))
+
+    __rmul__ = __mul__
+
+
+class _Implementation(partial[mpmath.mpf]):
+    def on_floats(self, *arguments: Any) -> Any:
+        """The function as NumPy's own functions need it."""
+        value = self(*arguments)
+        return float(value) if value == 0 or 1e-300 < abs(value) < 1e300 else _PastFloats(value)
+
+
 class SpecialFunction(sympy.Function):
     """A real SymPy function whose numbers all come from a proven enclosure."""
 
@@ -71,8 +98,12 @@ class SpecialFunction(sympy.Function):
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()  # type: ignore[no-untyped-call]
         # lambdify looks for `_imp_`, and needs the same object each time it does.
-        cls._imp_ = staticmethod(partial(_for_mpmath, cls))
+        cls._imp_ = staticmethod(_Implementation(_for_mpmath, cls))
         cls._call_tree = None
+        if "_declare" in vars(cls):  # a closer envelope of its own comes first
+            own = cls._operation
+            span, growth = own.span or partial(declared_span, cls), own.growth or partial(declared_growth, cls)
+            cls._operation = replace(own, span=span, growth=growth)
         if not evalf.evalf_table:
             evalf._create_evalf_table()
         evalf.evalf_table[cls] = _under_evalf
@@ -124,6 +155,10 @@ class SpecialFunction(sympy.Function):
 
     def _mpmathcode(self, printer: Any) -> str:
         return f"{type(self).__name__}({', '.join(printer._print(arg) for arg in self.args)})"
+
+    def _numpycode(self, printer: Any) -> str:
+        arguments = ", ".join(printer._print(arg) for arg in self.args)
+        return f"{printer._module_format('numpy.vectorize')}({type(self).__name__}.on_floats)({arguments})[()]"
 
     def _latex(self, printer: Any, exp: str | None = None) -> str:
         call = rf"{self._latex_name}\left({self._latex_arguments([printer._print(arg) for arg in self.args])}\right)"

@@ -21,7 +21,7 @@ from symluck.numerics.kernels import (
     exact_binomial_cdf,
     exact_binomial_sum,
 )
-from symluck.numerics.ranges import binomial_sum_growth, binomial_sum_span, span_rules
+from symluck.numerics.ranges import binomial_sum_growth, binomial_sum_span
 
 
 def _exact_sum(basis: Basis, n_form: Form, d_form: Form) -> Form:
@@ -128,7 +128,6 @@ class BinomialCDF(SpecialFunction):
     _operation = Operation(
         binomial_cdf,
         on_rationals(exact_binomial_cdf),
-        lambda *spans: span_rules.monotone(binomial_cdf, (1, -1, -1), spans),
         probability=True,
     )
     _argument_names = ("k", "n", "p")

@@ -22,7 +22,6 @@ from symluck.numerics.ranges import (
     binomial_tail_inverse_growth,
     binomial_tail_inverse_span,
     campi_garatti_growth,
-    campi_garatti_span,
 )
 
 
@@ -116,8 +115,7 @@ class CampiGaratti(ImplicitFunction):
     _operation = Operation(
         campi_garatti_root,
         on_rationals(_exact_campi_garatti),
-        campi_garatti_span,
-        campi_garatti_growth,
+        growth=campi_garatti_growth,
         probability=True,
     )
     _argument_names = ("d", "m", "delta")

@@ -6,7 +6,9 @@ from typing import Any
 
 import sympy
 from sympy import E, S, log, loggamma, pi, sqrt
+from sympy.concrete.expr_with_limits import ExprWithLimits
 
+from symluck._symbolic import relation
 from symluck.functions._base import SpecialFunction
 from symluck.functions._binomial import power_estimates
 from symluck.functions._facts import RISES, Declaration, Estimate, Facts, Regime, Trend
@@ -69,14 +71,17 @@ def _factorial(x: Any) -> Declaration:
     )
 
 
+def _stirling(x: Any) -> Regime:
+    return Regime((x - S.Half) * log(x) - x + log(2 * pi) / 2 + 1 / (12 * x), x**-3, large=(x,))
+
+
 def _gamma(x: Any) -> Declaration:
-    regime = Regime(loggamma(x), large=(x,), of_logarithm=True)
+    regime = _stirling(x)._replace(of_logarithm=True)
     return Declaration(trends=((Trend(1, (x >= 2,)),),), regimes=(regime,), elementary=True)
 
 
 def _log_gamma(x: Any) -> Declaration:
-    stirling = Regime((x - S.Half) * log(x) - x + log(2 * pi) / 2 + 1 / (12 * x), x**-3, large=(x,))
-    return Declaration(domain=(x > 0,), trends=((Trend(1, (x >= 2,)),),), regimes=(stirling,), elementary=True)
+    return Declaration(domain=(x > 0,), trends=((Trend(1, (x >= 2,)),),), regimes=(_stirling(x),), elementary=True)
 
 
 _OF_SYMPY: dict[type, Callable[..., Declaration]] = {
@@ -94,3 +99,17 @@ def facts_of(call: Any) -> Facts | None:
     """What is known of a call of a special or a counting function; None for any other expression."""
     declare = call._declare if isinstance(call, SpecialFunction) else _OF_SYMPY.get(type(call))
     return None if declare is None else Facts(declare, call.args)
+
+
+def where_defined(expr: Any) -> list[Any]:
+    """Relations without which a formula has no value, innermost first. Cases and series are not looked into."""
+    if isinstance(expr, sympy.Piecewise | ExprWithLimits):
+        return []
+    own: tuple[Any, ...] = ()
+    if isinstance(expr, sympy.log):
+        own = (relation(expr.args[0], ">", 0),)
+    elif expr.is_Pow and expr.exp.is_Rational and not expr.exp.is_Integer:
+        own = (relation(expr.base, ">" if expr.exp < 0 else ">=", 0),)
+    elif isinstance(expr, SpecialFunction) and (facts := facts_of(expr)):
+        own = tuple(one for one in facts.domain if one is not sympy.false)
+    return list(dict.fromkeys([*(one for part in expr.args for one in where_defined(part)), *own]))

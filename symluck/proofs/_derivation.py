@@ -4,17 +4,20 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
+import sympy
+
 from symluck._symbolic import Formula, as_conditions, as_expression, as_relation, substitute, variables
-from symluck._text import quoted, unknown_parameter
+from symluck._text import UnknownName, quoted, unknown_parameter
 from symluck.errors import DomainError
 from symluck.proofs import _render
 from symluck.proofs._checker import check
 from symluck.proofs._report import Report
-from symluck.proofs._steps import Cases, Chain, read_text, settle
+from symluck.proofs._shelves import OUTSIDE, RESULTS, advice
+from symluck.proofs._steps import AsWritten, Cases, Chain, read_text, settle
 
 
 @dataclass(frozen=True, repr=False)
-class Theorem:
+class Theorem(AsWritten):
     """A relation that holds under `hypotheses` (SymPy relations) and `assumptions` (words)."""
 
     statement: Formula
@@ -47,6 +50,15 @@ class Theorem:
             if name not in names:
                 raise unknown_parameter(self.id, name, names)
         return {s: as_expression(values[s.name], s.name, as_written=True) for s in symbols if s.name in values}
+
+    def __setstate__(self, state: Any) -> None:
+        super().__setstate__(state)
+        # Format 1 let SymPy decide relations as they were opened. For our own results the library has them whole.
+        shelf = RESULTS if isinstance(self, Derivation) else OUTSIDE
+        if isinstance(state, dict) and self.id in shelf and sympy.true in (state["statement"], *state["hypotheses"]):
+            ours = shelf[self.id]
+            if all(state[name] == getattr(ours, name) for name in ("title", "source", "assumptions")):
+                settle(self, **vars(ours))
 
     def __repr__(self) -> str:
         return _render.as_text(self)
@@ -107,11 +119,21 @@ class Derivation(Theorem):
 
     def check(self) -> Report:
         """Check every step, and every result that a step cites."""
-        # The library is made of derivations, so it cannot be imported before this module.
-        from symluck.proofs.library import resolve
-
         return check(self, resolve)
 
     def latex(self) -> str:
         """The steps as LaTeX ``aligned`` blocks, with the reason beside each."""
         return _render.as_latex(self)
+
+
+def resolve(source: object) -> tuple[Theorem, bool]:
+    """What a step cites, and whether it is an outside theorem."""
+    if isinstance(source, Derivation):
+        return source, False
+    if isinstance(source, Theorem) and source.id in OUTSIDE and source == OUTSIDE[source.id]:
+        return source, True
+    if isinstance(source, str) and source in OUTSIDE:
+        return OUTSIDE[source], True
+    if isinstance(source, str) and source in RESULTS:
+        return RESULTS[source], False
+    raise UnknownName(f"there is no result or outside theorem {quoted(source)}.{advice(source, [*RESULTS, *OUTSIDE])}")

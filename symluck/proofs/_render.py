@@ -9,7 +9,7 @@ from sympy import Basic, Mod, Symbol
 
 from symluck._symbolic import Formula, declared, substitute, variables
 from symluck._symbolic.printing import LATEX_SIGNS, latex, plain, plain_sign
-from symluck._text import escape_latex, inert_latex, markdown_text, printable, quoted, words_latex
+from symluck._text import escape_latex, inert_latex, notebook_text, printable, quoted, words_latex
 from symluck.proofs._quantities import glossary
 from symluck.proofs._steps import Cases, Chain, Step
 
@@ -196,18 +196,18 @@ def _given(chain: Chain, guard: Callable[[str], str] = str) -> str:
 
 
 def as_markdown(theorem: Any, report: Any = None) -> str:
-    blocks = [f"**{markdown_text(_heading(theorem))}**", f"$${inert_latex(latex(theorem.statement))}$$"]
+    blocks = [f"**{notebook_text(_heading(theorem))}**", f"$${inert_latex(latex(theorem.statement))}$$"]
     hypotheses = "; ".join(f"${inert_latex(hypothesis)}$" for hypothesis in _hypotheses(theorem, latex))
     items = [f"*Hypotheses:* {hypotheses}"] if hypotheses else []
-    items += [f"*{name}:* {markdown_text(text)}" for name, text in _prose(theorem)]
-    items += [f"${latex(quantity)}$: {markdown_text(meaning)}" for quantity, meaning in _meanings(theorem)]
+    items += [f"*{name}:* {notebook_text(text)}" for name, text in _prose(theorem)]
+    items += [f"${latex(quantity)}$: {notebook_text(meaning)}" for quantity, meaning in _meanings(theorem)]
     blocks.append("\n".join(f"- {item}" for item in items))
     for part, remarks in _remarks(theorem, report):
         if isinstance(part, Chain):
-            blocks.append(f"{markdown_text(part.title)} {_given(part, inert_latex)}".strip())
+            blocks.append(f"{notebook_text(part.title)} {_given(part, inert_latex)}".strip())
         elif isinstance(part, str) or part.test:
-            blocks.append(f"{markdown_text(_words(part))} {markdown_text(remarks[0])}")
+            blocks.append(f"{notebook_text(_words(part))} {notebook_text(remarks[0])}")
             continue
         blocks.append(f"$${inert_latex(_aligned(part, remarks))}$$")
-    blocks += [] if report is None else [f"**{markdown_text(line)}**" for line in _summary(report)]
+    blocks += [] if report is None else [f"**{notebook_text(line)}**" for line in _summary(report)]
     return "\n\n".join(filter(None, blocks))

@@ -6,9 +6,9 @@ from itertools import islice
 from math import prod
 from typing import Any, Literal
 
-from sympy import Indexed, Symbol
+from sympy import Indexed, Symbol, true
 
-from symluck._symbolic import Formula, as_conditions, as_expression, as_relation, relation, variables
+from symluck._symbolic import Formula, as_conditions, as_expression, as_relation, frozen, relation, thawed, variables
 from symluck._text import quoted
 from symluck.errors import DomainError
 
@@ -31,8 +31,22 @@ def settle(instance: object, **fields: object) -> None:
         object.__setattr__(instance, name, value)
 
 
+class AsWritten:
+    """A frozen dataclass whose formulas pickle as they stand. SymPy would decide each relation as it opened it."""
+
+    def __getstate__(self) -> Any:
+        return [(name, frozen(value)) for name, value in vars(self).items()]
+
+    def __setstate__(self, state: Any) -> None:
+        if isinstance(state, dict):  # format 1, where a condition that the symbols imply has become True
+            decided = state.keys() & {"hypotheses", "given"}
+            settle(self, **state | {name: tuple(one for one in state[name] if one is not true) for name in decided})
+        else:
+            settle(self, **{name: thawed(value) for name, value in state})
+
+
 @dataclass(frozen=True)
-class Step:
+class Step(AsWritten):
     """One link of a chain: the expression before it stands in relation `sign` to `to`."""
 
     sign: str
@@ -56,7 +70,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Chain:
+class Chain(AsWritten):
     """An expression, and steps that each start where the last ended. Each method returns a longer chain.
 
     `given` holds further hypotheses, for this chain alone.
@@ -107,7 +121,7 @@ class Chain:
 
 
 @dataclass(frozen=True)
-class Cases:
+class Cases(AsWritten):
     """An exhaustive step: a claim checked in exact arithmetic at every combination of the values in `over`.
 
     The claim is a SymPy relation, with its symbols as the keys of `over`. Or it is words, and `test` takes the keys of

@@ -8,14 +8,14 @@ from math import prod
 
 from symluck._progress import track
 from symluck._text import printable
-from symluck.engine import Bound, Kind, parameters_of
+from symluck.engine import Bound, Kind, confidence_note, count_of_errors, parameters_of
 from symluck.errors import DomainError
 from symluck.numerics import format_number
 from symluck.numerics.arithmetic import read_digits
 from symluck.report._findings import Findings, Row, grouped
 from symluck.report._range import Range, read_range
 from symluck.report._request import Selection, read_values, select
-from symluck.report._rows import Point, count_of_errors, make_row, meaning_of_d
+from symluck.report._rows import Point, make_row, meaning_of_d
 from symluck.report._table import Table
 
 FIXED_COUNT = "k is a count, not a rate: it stays the same whatever m is."
@@ -121,7 +121,14 @@ def tabulate(
         for point, (label, bound) in tasks
     )
     notes = tuple(_notes(rows, bounds.values(), names, sample_sizes or "m" in swept))
+    notes += confidence_notes(swept.get("delta", [given.get("delta", Fraction(0))]))
     return Findings(rows, given, tuple(swept), sample_sizes, shown, notes)
+
+
+def confidence_notes(deltas: Collection[Fraction]) -> tuple[str, ...]:
+    """A note if every delta looks like a confidence. A range that only reaches up there is meant."""
+    note = confidence_note(min(deltas))
+    return (f"{note}.",) if note else ()
 
 
 def _asks_for_sample_sizes(bounds: Collection[Bound], names: Collection[str]) -> bool:
@@ -179,7 +186,10 @@ def _best_of(bounds: Mapping[str, Bound], given: Point, digits: int | None) -> F
     if winner:
         verdict = f"{split}, so the best, {winner.bound}, holds at delta = {format_number(given['delta'])}."
         verdict += " The list must be fixed before seeing the data."
-    return replace(findings, given=given, best=winner, notes=(verdict, *doubts, *findings.notes))
+    others = [note for note in findings.notes if note not in confidence_notes([share])]
+    return replace(
+        findings, given=given, best=winner, notes=(verdict, *doubts, *others, *confidence_notes([given["delta"]]))
+    )
 
 
 def _check_comparable(bounds: Mapping[str, Bound]) -> list[str]:

@@ -12,7 +12,7 @@ from symluck._extras import installed
 from symluck._text import printable, quoted
 from symluck.errors import DomainError
 from symluck.numerics import to_float
-from symluck.report._compare import FIXED_COUNT, is_array, tabulate
+from symluck.report._compare import FIXED_COUNT, confidence_notes, is_array, tabulate
 from symluck.report._findings import Findings, Row, assignments, denies_errors, grouped
 from symluck.report._layout import title
 from symluck.report._range import Range, read_range
@@ -95,8 +95,9 @@ def plot(
     _shade_vacuous(ax, findings)
     _label(ax, findings, drawn)
     _legend(ax)
+    cautions = (FIXED_COUNT, *confidence_notes([given.get("delta", Fraction(0))]))
     _caption(
-        ax, [*_conventions(drawn, name), *(note for note in findings.notes if note == FIXED_COUNT), *_omissions(curves)]
+        ax, [*_conventions(drawn, name), *(note for note in findings.notes if note in cautions), *_omissions(curves)]
     )
     return ax
 

@@ -8,6 +8,7 @@ from decimal import Context
 from fractions import Fraction
 
 from symluck._text import printable
+from symluck.engine import confidence_note
 from symluck.numerics import format_number
 from symluck.report._findings import Findings, Row, full_value
 
@@ -45,7 +46,10 @@ def as_csv(findings: Findings) -> str:
     parameters = [f"given {name}" if name in ("bound", *results) else name for name in first.given]
     writer.writerow(map(_inert, ["bound", *parameters, *results]))
     for row in findings.rows:
-        words = (text if isinstance(text, str) else "; ".join(text) for text in _description(row).values())
+        # A sheet has no place for notes but its rows.
+        caution = filter(None, [confidence_note(findings.given.get("delta", 0))])
+        described = _description(row) | {"notes": (*row.notes, *caution)}
+        words = (text if isinstance(text, str) else "; ".join(text) for text in described.values())
         numbers = [*map(_decimal, row.given.values()), full_value(row)]
         writer.writerow([_inert(row.bound), *numbers, str(row.vacuous).lower(), *map(_inert, [row.reason, *words])])
     return output.getvalue()

@@ -12,10 +12,9 @@ from symluck import symbols
 from symluck._symbolic import divisibility
 from symluck._symbolic.printing import formula_text
 from symluck._text import printable, quoted, suggestion
-from symluck.bounds import BEST_KNOWN, catalogue
+from symluck.bounds import BEST_KNOWN, by_name, catalogue
 from symluck.engine import Bound
 from symluck.errors import DomainError
-from symluck.lemmas import LEMMAS
 from symluck.numerics.arithmetic import read_rational
 from symluck.report._findings import grouped
 
@@ -51,7 +50,7 @@ def _look_up(bound: object) -> Bound:
         return bound
     if not isinstance(bound, str):
         raise DomainError(f"expected a bound's name or a Bound, got {quoted(bound)}. Wrap a formula in symluck.Bound.")
-    return LEMMAS[bound] if bound in LEMMAS else catalogue[bound]
+    return by_name[bound]
 
 
 def _spelt_out(bound: Bound) -> str:
@@ -66,7 +65,7 @@ def substitutions_of(bound: Bound) -> str:
 @cache
 def _range_of(symbol: Symbol) -> Bound:
     """A bound that has only the conditions that go with the symbol itself."""
-    return Bound(symbol)
+    return Bound(symbol, quantity="value")
 
 
 def symbols_named(name: str, bounds: Iterable[Bound]) -> list[Symbol]:

@@ -1,17 +1,25 @@
 """One bound at one set of numbers: its value, or the reason that it has none."""
 
-import warnings
 from collections.abc import Mapping
 from fractions import Fraction
-from itertools import product
 from math import ceil
 from typing import Any
 
-from sympy import Rational
-
 from symluck import symbols
-from symluck.engine import Bound, parameters_of, sample_size_of
-from symluck.errors import DomainError, SymluckError, UnprovenWarning
+from symluck._prover import Signs
+from symluck._symbolic import as_expression, is_whole
+from symluck.engine import (
+    Bound,
+    count_of_errors,
+    doubt_about,
+    fewer_errors,
+    parameters_of,
+    sample_size_of,
+    says_nothing,
+    search_for,
+    value_of,
+)
+from symluck.errors import DomainError, SymluckError
 from symluck.numerics import format_number
 from symluck.report._findings import Row, denies_errors
 from symluck.report._request import substitutions_of
@@ -20,15 +28,6 @@ from symluck.report._request import substitutions_of
 _GHOSTS_PER_EXAMPLE = 4
 
 Point = Mapping[str, Fraction]
-
-
-def count_of_errors(rhat: Fraction, m: Fraction) -> int | None:
-    """The k with k/m = rhat, if there is one. rhat may be the float nearest to k/m."""
-    count = rhat * m
-    nearest = round(count)
-    # Beyond 2^40 errors a float's rounding is too coarse to single out one count.
-    slack = count / 2**52 if nearest < 2**40 else 0
-    return nearest if abs(count - nearest) <= slack else None
 
 
 def make_row(label: str, bound: Bound, point: Point, *, sample_size: bool, digits: int, planning: bool) -> Row:
@@ -41,8 +40,10 @@ def make_row(label: str, bound: Bound, point: Point, *, sample_size: bool, digit
             value = _sample_size(bound, point, notes)
         else:
             arguments = _arguments(bound, point, None, planning, notes)
-            value = bound.evaluate(digits=digits, **arguments)
-            vacuous = value >= 1 and bound.is_vacuous(digits=digits, **arguments)
+            _check_errors_put_in(bound, point, arguments, None)
+            value = value_of(bound, arguments, digits)
+            vacuous = says_nothing(bound, value)
+            notes += filter(None, [doubt_about(bound, value)])
     except SymluckError as error:
         reason, notes = str(error).removesuffix("."), []
     return Row(
@@ -71,26 +72,20 @@ def _check_training_errors(bound: Bound, point: Point) -> None:
         for name in ("k", "rhat"):
             if point.get(name):
                 raise DomainError(f"needs {assumption}, but {name} = {format_number(point[name])}")
-    # A bound that was given its own m is about another sample, with errors of its own.
-    if "m" in bound.substitutions:
+
+
+def _check_errors_put_in(bound: Bound, point: Point, arguments: Mapping[str, Any], least_size: int | None) -> None:
+    """Refuse a count or rate that ``subs`` has fixed below the table's: at its m, or at any m from a sample size on."""
+    m = symbols.m if least_size else point.get("m")
+    if m is None or not bound.substitutions.keys() & {"k", "rhat"}:
         return
-    for own, name in product(("k", "rhat"), repeat=2):
-        fixed = bound.substitutions.get(own)
-        if isinstance(fixed, Rational) and name in point and _understates(own, fixed, name, point):
-            raise DomainError(f"has {own} = {format_number(fixed)} put in, but {name} = {format_number(point[name])}")
-
-
-def _understates(own: str, fixed: Rational, name: str, point: Point) -> bool:
-    """Whether a count or rate of errors that ``subs`` has fixed is below the count or rate in the table."""
-    value = Fraction(fixed.p, fixed.q)
-    if own == name or value == 0:
-        return value < point[name]
-    if "m" not in point:
-        return False
-    m = point["m"]
-    rate = value if own == "rhat" else point[name]
-    count = count_of_errors(rate, m) or rate * m
-    return count < point[name] if own == "rhat" else value < count
+    values = {name: as_expression(value, name) for name, value in {**point, **arguments, "m": m}.items()}
+    signs = Signs([symbols.m >= least_size, is_whole(symbols.m)] if least_size else [])
+    for name in sorted(point.keys() & {"k", "rhat"}):
+        count = point[name] if name == "k" else None if least_size else count_of_errors(point[name], m)
+        errors = as_expression(point[name], name) * values["m"] if count is None else as_expression(count, name)
+        if own := fewer_errors(bound, errors, values, signs):
+            raise DomainError(f"has {own} put in, but {name} = {format_number(point[name])}")
 
 
 def _arguments(bound: Bound, point: Point, unknown: str | None, planning: bool, notes: list[str]) -> dict[str, Any]:
@@ -132,12 +127,7 @@ def _sample_size(bound: Bound, point: Point, notes: list[str]) -> int:
     arguments = _arguments(bound, point, sample_size_of(bound).name, True, notes)
     formulas = {name: value for name, value in arguments.items() if not isinstance(value, int | Fraction)}
     numbers = {name: value for name, value in arguments.items() if name not in formulas}
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", UnprovenWarning)
-        size = (bound.subs(**formulas) if formulas else bound).min_samples(**{**numbers, "epsilon": point["epsilon"]})
-    for warning in caught:
-        if issubclass(warning.category, UnprovenWarning):
-            notes.append("not proven for every larger m")
-        else:
-            warnings.warn_explicit(warning.message, warning.category, warning.filename, warning.lineno)
+    size, proven = search_for(bound.subs(**formulas) if formulas else bound, {**numbers, "epsilon": point["epsilon"]})
+    _check_errors_put_in(bound, point, arguments, size)
+    notes += [] if proven else ["not proven for every larger m"]
     return size

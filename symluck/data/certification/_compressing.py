@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from sklearn.pipeline import Pipeline
-from sklearn.utils import get_tags
 
 from symluck.data._inputs import Indices, Table
 from symluck.data._long_runs import steps
@@ -12,6 +11,7 @@ from symluck.data.certification._evidence import Evidence
 from symluck.data.certification._judging import count_errors, judge_in_parts
 from symluck.data.certification._rebuilding import Rebuilder, fit_all
 from symluck.data.certification._sample import Sample
+from symluck.data.certification._template import takes_pairs
 from symluck.errors import DomainError
 
 _ASSUMPTION = (
@@ -98,7 +98,7 @@ def _support_vectors(model: Any, rows: int) -> Indices:
 
 
 def _sort(template: Any, table: Table, labels: Any, method: str) -> Sample:
-    if get_tags(template).input_tags.pairwise:
+    if takes_pairs(template):
         raise DomainError(
             f'method="{method}" refits on a few rows alone, but each row of a precomputed matrix holds values from all '
             'the others. Pass the features, with the kernel or metric as a name or a function, or use method="margin".'

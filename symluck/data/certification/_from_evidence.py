@@ -8,14 +8,21 @@ from symluck.data._inputs import read_choice, read_labels, read_table
 from symluck.data._long_runs import quietly
 from symluck.data.certification._as_trained import margin
 from symluck.data.certification._compressing import pick, support
-from symluck.data.certification._template import make_template
-from symluck.engine import Bound
+from symluck.data.certification._learnt_settings import refuse_written_settings, state_assumptions
+from symluck.data.certification._template import has_learnt, make_template
+from symluck.engine import Bound, confidence_note
+from symluck.errors import SuspectWarning, warn_caller
 from symluck.numerics import format_number, read_count, read_number
 from symluck.symbols import d, delta, m
 
 _METHODS = {"pick": pick, "support": support, "margin": margin}
 _SAMPLING = "The rows are independent draws from one distribution, and new data come from it too."
 _THIS_MODEL = "The model used is the one in this certificate, not refitted or changed."
+_FIT_IGNORED = (
+    "the estimator is already fitted, and that fit is ignored: certify trains a clone on X, and the bound is for "
+    "certificate.model. To bound the fitted model on a test set, count its errors k there and call "
+    "symluck.bounds.test_set.evaluate(m=len(y), k=k, delta=...). To train afresh, pass sklearn.base.clone(estimator)."
+)
 _VACUOUS = "A bound of 1 or more says nothing: the model rests on too many of the rows."
 _TRY_PICK = 'The margin bound needs tight clusters or few support vectors. Try method="pick".'
 
@@ -31,7 +38,10 @@ def issue(
     table = read_table(X)
     labels = read_labels(y, table.shape[0])
     with quietly():
+        refuse_written_settings(estimator, template, table, labels)
         evidence = _METHODS[method](template, table, labels, progress)
+    if has_learnt(estimator):
+        warn_caller(SuspectWarning(_FIT_IGNORED))
 
     rows, size = len(labels), evidence.counts["d"]
     bound = bounds.catalogue[evidence.bound]
@@ -40,7 +50,7 @@ def issue(
         bound, values = _trivial(), {"m": rows, "d": size, "delta": share}
     risk_bound = bound.evaluate(**values)
     compressed = method != "margin" and not evidence.training_errors
-    notes = evidence.notes
+    notes = (*evidence.notes, *(f"{note}." for note in [confidence_note(total)] if note))
     if risk_bound >= 1:
         notes += (_VACUOUS, _TRY_PICK) if method == "margin" else (_VACUOUS,)
     return Certificate(
@@ -52,7 +62,13 @@ def issue(
         indices=evidence.indices,
         bound=bound,
         values=values,
-        assumptions=(_SAMPLING, _chosen_beforehand(tried), *evidence.assumptions, _THIS_MODEL),
+        assumptions=(
+            _SAMPLING,
+            _chosen_beforehand(tried),
+            *evidence.assumptions,
+            *state_assumptions(template),
+            _THIS_MODEL,
+        ),
         notes=notes,
         training_errors=evidence.training_errors,
         sparsity=bounds.sparsity.evaluate(m=rows, d=size, delta=share) if compressed else None,

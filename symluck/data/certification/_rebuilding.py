@@ -1,16 +1,20 @@
 """Rebuilding a model from a few rows, as a function of those rows and nothing else."""
 
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+import joblib
 import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
 
+from symluck._text import printable
 from symluck.data._inputs import Indices, Table, describe, take
 from symluck.data.certification._judging import check_row_by_row, judge, judge_in_parts, reproduces
 from symluck.data.certification._sample import Sample
+from symluck.data.certification._template import has_learnt, parts_of
 from symluck.errors import DomainError, SymluckError
 
 _AUDITED_PARTS = 20
@@ -72,9 +76,25 @@ class Rebuilder:
             same = reproduces(twin, sample, part, verdicts, np.arange(len(part)))
             if not same or not _agree_between(model, twin, take(sample.X, rows)):
                 raise DomainError(
-                    f"the refit is not deterministic: two fits on the same {len(rows)} rows gave different models. "
-                    "Give every source of randomness a random_state parameter or a fixed seed, and use one thread."
+                    f"the refit is not deterministic: two fits on the same {len(rows)} rows gave different models"
+                    f"{_first_to_differ(model, twin)}. Give every source of randomness a random_state parameter or a fixed seed, and use one thread."
                 )
+
+
+def _first_to_differ(model: Any, twin: Any) -> str:
+    """Words that name the innermost of the first steps that two fits left in different states."""
+    with suppress(Exception):  # a model that cannot be pickled cannot be compared
+        while True:
+            pairs = zip(_fitted_steps(model), _fitted_steps(twin), strict=True)
+            differing = next((pair for pair in pairs if joblib.hash(pair[0]) != joblib.hash(pair[1])), None)
+            if differing is None:
+                return f", starting with {printable(type(model).__name__)}"
+            model, twin = differing
+    return ""
+
+
+def _fitted_steps(model: Any) -> list[Any]:
+    return list(filter(has_learnt, parts_of(list(vars(model).values()), stop_at_estimators=True)))
 
 
 def _agree_between(model: Any, twin: Any, table: Table) -> bool:

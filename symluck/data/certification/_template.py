@@ -1,12 +1,14 @@
 """An unfitted, seeded copy of the caller's estimator that carries nothing learnt from data."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import PredefinedSplit
+from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 
 from symluck._text import quoted
@@ -30,8 +32,8 @@ def make_template(estimator: Any) -> Any:
             f"estimator must be a scikit-learn classifier or pipeline, got {quoted(estimator)}. "
             "A class of your own needs fit and predict, and BaseEstimator as a base."
         )
-    parts = list(_parts(template))
-    originals = {id(part) for part in _parts(estimator) if _is_estimator(part)}
+    parts = list(parts_of(template))
+    originals = {id(part) for part in parts_of(estimator) if is_estimator(part)}
     for part in parts:
         _refuse_memory(part, shared=id(part) in originals)
     for part in parts:
@@ -47,39 +49,41 @@ def _may_classify(estimator: Any) -> bool:
     return kind == "classifier" or (kind is None and hasattr(estimator, "predict"))
 
 
-def _parts(value: Any) -> Iterator[Any]:
+def parts_of(value: Any, stop_at_estimators: bool = False) -> Iterator[Any]:
     """A value and everything among its settings, down through pipelines, grids and splitters."""
     yield value
-    if _is_estimator(value):
+    if is_estimator(value) and not stop_at_estimators:
         value = value.get_params(deep=False)
     if isinstance(value, Mapping):
         value = list(value.values())
     if isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.dtype == object and value.ndim):
         for item in value:
-            yield from _parts(item)
+            yield from parts_of(item, stop_at_estimators)
 
 
-def _is_estimator(value: Any) -> bool:
+def is_estimator(value: Any) -> bool:
+    """Whether `clone` rebuilds the value from its settings. Anything else it copies as it stands."""
     return hasattr(value, "get_params") and not isinstance(value, type)
 
 
-def _has_learnt(value: Any) -> bool:
-    if not _is_estimator(value) or not hasattr(value, "fit"):
+def has_learnt(value: Any) -> bool:
+    """Whether an estimator, or one among its settings, has been fitted."""
+    if not is_estimator(value) or not hasattr(value, "fit"):
         return False
     learnt = any(name.endswith("_") and not name.startswith("_") for name in getattr(value, "__dict__", ()))
-    return learnt or any(_has_learnt(part) for part in list(_parts(value))[1:])
+    return learnt or any(has_learnt(part) for part in list(parts_of(value))[1:])
 
 
 def _fitted_within_reach(part: Any) -> Iterator[Any]:
     """Its own settings are examined in their turn, and a class may keep a log of its instances."""
-    own = {id(setting) for setting in _parts(part)} if _is_estimator(part) else set()
+    own = {id(setting) for setting in parts_of(part)} if is_estimator(part) else set()
     for value in captured(part):
-        if id(value) not in own and type(value) is not type(part) and _has_learnt(value):
+        if id(value) not in own and type(value) is not type(part) and has_learnt(value):
             yield value
 
 
 def _refuse_memory(part: Any, shared: bool) -> None:
-    settings = part.get_params(deep=False) if _is_estimator(part) else {}
+    settings = part.get_params(deep=False) if is_estimator(part) else {}
     splits = settings.get("cv")
     prefit = settings.get("prefit") is True or (isinstance(splits, str) and splits == "prefit")
     frozen = shared or prefit or isinstance(part, FrozenEstimator)
@@ -102,7 +106,7 @@ def _seed(part: Any) -> None:
         for name, values in part.items():
             if isinstance(name, str) and name.endswith("random_state") and isinstance(values, list | tuple):
                 part[name] = [_SEED if value is None else value for value in values]
-    elif _is_estimator(part):
+    elif is_estimator(part):
         if part.get_params(deep=False).get("random_state", _SEED) is None:
             part.set_params(random_state=_SEED)
     elif _shuffles(part) and getattr(part, "random_state", _SEED) is None:
@@ -111,3 +115,20 @@ def _seed(part: Any) -> None:
 
 def _shuffles(splitter: Any) -> bool:
     return hasattr(splitter, "get_n_splits") and bool(getattr(splitter, "shuffle", True))
+
+
+def takes_pairs(estimator: Any) -> bool:
+    """Whether X is a precomputed matrix to this estimator, or to one that it wraps or searches over."""
+    if isinstance(estimator, Pipeline):
+        return takes_pairs(next((step for _, step in estimator.steps if is_estimator(step)), None))
+    if not (is_estimator(estimator) and hasattr(estimator, "__sklearn_tags__")):
+        return False
+    settings = estimator.get_params(deep=False)
+    inner = [part for value in settings.values() for part in parts_of(value, stop_at_estimators=True)]
+    for grid in (part for part in inner if isinstance(part, Mapping) and is_estimator(settings.get("estimator"))):
+        for name, choices in grid.items():
+            if isinstance(choices, Iterable) and "precomputed" in (one for one in choices if isinstance(one, str)):
+                with suppress(ValueError):  # the setting belongs to a step that the grid itself puts in
+                    if takes_pairs(clone(settings["estimator"]).set_params(**{name: "precomputed"})):
+                        return True
+    return get_tags(estimator).input_tags.pairwise or any(map(takes_pairs, inner))

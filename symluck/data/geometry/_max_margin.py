@@ -21,8 +21,9 @@ _LEAST_INTAKE = 64
 class MaxMarginClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """The hyperplane through the origin of feature space that separates two classes by the widest margin.
 
-    The kernel is named as for ``SVC``, and the fitted attributes are those of ``SVC``. The weight vector has length 1,
-    so the 1-norm of ``dual_coef_`` is one over the margin. ``fit`` raises ``NoSolution`` if no such hyperplane exists.
+    The kernel is named as for ``SVC``. So are the fitted ``classes_``, ``support_``, ``support_vectors_``,
+    ``n_support_``, ``dual_coef_``, ``intercept_`` and, for the linear kernel, ``coef_``. The weight vector has length
+    1, so the 1-norm of ``dual_coef_`` is one over the margin. ``fit`` raises ``NoSolution`` if there is no such plane.
 
     >>> from symluck.data import MaxMarginClassifier
     >>> model = MaxMarginClassifier().fit([[2, 1], [2, -1], [-5, 0]], ["yes", "yes", "no"])
@@ -57,6 +58,18 @@ class MaxMarginClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.support_vectors_ = matrix[self.support_].astype(np.float64)
         self.dual_coef_, self.intercept_ = coefficients[None, self.support_], np.zeros(1)
         return self
+
+    @property
+    def n_support_(self) -> NDArray[np.intp]:
+        """The number of support vectors of each class."""
+        return np.bincount(self.dual_coef_[0] > 0, minlength=2)
+
+    @property
+    def coef_(self) -> Floats:
+        """The weight vector, as one row."""
+        if self._kernel.kernel != "linear":
+            raise AttributeError("coef_ is only available with the linear kernel.")
+        return np.asarray(self.dual_coef_ @ self.support_vectors_)
 
     def decision_function(self, X: object) -> Floats:
         """The signed distance of each row from the hyperplane; positive for ``classes_[1]``."""

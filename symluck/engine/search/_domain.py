@@ -1,6 +1,6 @@
 """The values that a bound's conditions allow one parameter, once the others have theirs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import sympy
@@ -12,6 +12,7 @@ from symluck._text import printable
 from symluck.engine._conditions import Check
 from symluck.engine.search._grid import Grid
 from symluck.errors import DomainError
+from symluck.functions import where_defined
 from symluck.numerics.arithmetic import Value, working
 from symluck.numerics.evaluator import Evaluation, Node, compile_expression, symbol_name
 
@@ -23,6 +24,7 @@ class Constraint:
     check: Check
     kind: Literal["whole", "positive", "nonnegative", "other"]
     line: tuple[Node, ...] = ()
+    implied: bool = False  # by a function's domain, so that a point which breaks it has no value anyway
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Domain:
     guards: list[Node]
 
 
-def constraints_on(symbol: sympy.Symbol, checks: tuple[Check, ...]) -> list[Constraint]:
+def constraints_on(symbol: sympy.Symbol, checks: tuple[Check, ...], expr: sympy.Expr) -> list[Constraint]:
     """The conditions that involve a parameter, taken apart once so that a search needs no SymPy."""
 
     def line(expr: sympy.Expr) -> tuple[Node, ...]:
@@ -49,7 +51,10 @@ def constraints_on(symbol: sympy.Symbol, checks: tuple[Check, ...]) -> list[Cons
             return Constraint(check, "positive" if fact[1] else "nonnegative", line(fact[0]))
         return Constraint(check, "other")
 
-    return [constraint(check) for check in checks if symbol_name(symbol) in check.node.free]
+    domain = (Check(one, compile_expression(one)) for one in where_defined(expr) if symbol in one.free_symbols)
+    implied = [replace(constraint(check), implied=True) for check in domain]
+    stated = [constraint(check) for check in checks if symbol_name(symbol) in check.node.free]
+    return stated + [one for one in implied if one.line]
 
 
 def domain_of(name: str, constraints: list[Constraint], fixed: Evaluation, bits: int) -> Domain:
@@ -60,6 +65,9 @@ def domain_of(name: str, constraints: list[Constraint], fixed: Evaluation, bits:
     for constraint in constraints:
         with working(64):
             slope, intercept = [fixed.rational(part) for part in constraint.line] or [None, None]
+        usable = slope and intercept is not None and (constraint.kind != "whole" or intercept.q == 1)
+        if constraint.implied and not usable:
+            continue
         if constraint.kind == "whole":
             if slope is None or intercept is None or intercept.q != 1:
                 raise DomainError(

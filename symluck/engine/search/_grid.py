@@ -1,5 +1,6 @@
 """The points that a search may visit: multiples of a step, or reals to so many bits, over any number of magnitudes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from flint import arb, fmpq, fmpz
@@ -41,6 +42,12 @@ class Grid:
             return fmpq(direction, fmpz(2) ** _NEXT_TO_ZERO_BITS)
         with working(self.precision(point)):
             return self.nearest(point + direction * abs(ball(point)) * arb((1, -self.bits)))
+
+    def walk(self, start: Value, stop: Value) -> Iterator[Value]:
+        """The points strictly between two, in order."""
+        direction = 1 if stop > start else -1
+        while (start := self.after(start, direction)) != stop:
+            yield start
 
     def inside(self, open_end: fmpq, direction: int) -> Value:
         """The first point past an end that is not itself admissible."""

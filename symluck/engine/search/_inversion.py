@@ -177,7 +177,12 @@ class Inversion:
         search, top = self._search, reached.probe
         ends = [probe for probe in (first, top) if probe is not None and probe.value is not None]
         if not ends:
-            return top.refusal or NeverMet(f"the conditions of {self._owner} fail for large {self._name}.")
+            if top.refusal is None:
+                return NeverMet(f"the conditions of {self._owner} fail for large {self._name}.")
+            start = first or self._first()
+            if start.refusal is not None and str(start.refusal) == str(top.refusal):
+                return top.refusal  # it reads alike at both ends, so it blames the values given and not our points
+            return NoSolution(f"{self._owner} has no value for large {self._name}. Limit {self._name} by a condition.")
         best = min(ends, key=lambda probe: ball(probe.value).mid())  # type: ignore[arg-type]
         limit = search.limit if best is top and self._highest is None else None
         if isinstance(limit, fmpq) and limit < search.target:

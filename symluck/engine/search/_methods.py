@@ -41,7 +41,7 @@ class Searching(Statement):
         with working(64):
             fixed = self._checked(inputs, (check for check in self._checks if name not in check.node.free))
         if name not in self._constraints:
-            self._constraints[name] = constraints_on(symbol, self._checks)
+            self._constraints[name] = constraints_on(symbol, self._checks, self.expr)
         domain = domain_of(name, self._constraints[name], fixed, result_bits(digits))
         search = Search(self._node, domain.guards, name, fixed, target, domain.grid)
         return Inversion(printable(self.name), search, domain, digits)

@@ -9,12 +9,15 @@ import sympy
 from flint import arb, fmpq
 
 from symluck.engine.search._grid import Grid
-from symluck.errors import DomainError
-from symluck.numerics.arithmetic import Value, ball, magnitude, spend, working
+from symluck.errors import DomainError, PrecisionError
+from symluck.numerics.arithmetic import Value, allowance, ball, magnitude, spend, working
 from symluck.numerics.evaluator import OPERATIONS, Evaluation, Node, growth_of, span_of
 from symluck.numerics.ranges import Interval, Unbounded
 
 _MAX_RANGES = 1500
+_MOST_SCANNED = 200_000
+_SCANNED_ANYWAY = 2000
+_SCAN_WORK = 20_000_000
 _LEAST_BITS = 64
 
 
@@ -80,7 +83,26 @@ class Search:
             else:
                 edge, beyond = self.crossing(near, middle)
                 pending = [(near, edge)]
+        if pending and self.grid.step is not None:
+            return self._scanned(pending, edge, beyond)
         return Stretch(edge, beyond, proven and not pending)
+
+    def _scanned(self, pending: list[tuple[Probe, Probe]], edge: Probe, beyond: Probe | None) -> Stretch:
+        """Try each point of the ranges that no envelope settles. If they are too many, try those next to the edge."""
+        count = sum(abs(far.point - near.point) for near, far in pending) / self.grid.step
+        complete, last = bool(count <= _MOST_SCANNED), None
+        points = ((near, point) for near, far in pending for point in self.grid.walk(far.point, near.point))
+        left = _MOST_SCANNED if complete else _SCANNED_ANYWAY
+        try:
+            with allowance(_SCAN_WORK):
+                for near, point in points:
+                    if (probe := self.probe(point)).meets != near.meets:
+                        last, left = (near, probe), max(left, _SCANNED_ANYWAY)
+                    if (left := left - 1) < 0:
+                        break
+        except PrecisionError:
+            complete = False
+        return Stretch(*(self.crossing(*last) if last else (edge, beyond)), complete)
 
     def _bits_for(self, point: Value, neighbour: Value, factor: int = 1) -> int:
         """The precision that resolves the distance between two points, times a factor."""
@@ -132,6 +154,8 @@ class Search:
                 guards = [span_of(guard, self._fixed, self._name, lowest, highest).value for guard in self._guards]
                 if any(guard.is_zero() for guard in guards):
                     return True
+                if not all(guard.lo > 0 for guard in guards):
+                    raise Unbounded
             except Unbounded:
                 if one.meets:
                     return False
@@ -152,7 +176,8 @@ class Search:
         node = self._node
         if node.kind == "cases":
             cases = zip(node.args[::2], node.args[1::2], strict=True)
-            node = next((case for case, condition in cases if not over_range(condition).is_zero()), node)
+            first = next(((case, truth) for case, test in cases if not (truth := over_range(test)).is_zero()), None)
+            node = first[0] if first and first[1].lo > 0 else node
         moving = [part for part in node.args if self._name in part.free]
         if node.operation is OPERATIONS[sympy.Mul] and len(moving) == 1:
             factor = node.operation.ball(*(self._fixed.value(part) for part in node.args if part is not moving[0]))

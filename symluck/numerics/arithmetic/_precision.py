@@ -1,7 +1,7 @@
 """Working precision, the lock that keeps it local, and the work cap.
 
-flint has one precision for the whole process, and SymPy moves mpmath's while it works. Every public entry point is
-therefore `exclusive`: it runs alone, and leaves the precision as it found it.
+flint has one precision for the whole process, and SymPy moves mpmath's while it works. Every function that uses
+either is therefore `exclusive`: it runs alone, and leaves the precision as it found it.
 """
 
 import os
@@ -12,6 +12,7 @@ from threading import RLock
 from typing import ParamSpec, TypeVar
 
 from flint import ctx
+from mpmath import mp
 
 from symluck.errors import PrecisionError
 
@@ -30,10 +31,13 @@ class Undecided(ArithmeticError):
 class _Process:
     lock = RLock()
     work_left: float | None = None
+    outside = (0, 0)  # the precisions of flint and mpmath when the lock was taken
 
 
 def _reset_after_fork() -> None:
     # The thread that held the lock does not exist in the child.
+    if _Process.work_left is not None:
+        ctx.prec, mp.prec = _Process.outside
     _Process.lock = RLock()
     _Process.work_left = None
 
@@ -51,7 +55,7 @@ def exclusive(function: Callable[_P, _R]) -> Callable[_P, _R]:
             bits, outermost = ctx.prec, _Process.work_left is None
             try:
                 if outermost:
-                    _Process.work_left = WORK_CAP
+                    _Process.outside, _Process.work_left = (bits, mp.prec), WORK_CAP
                 return function(*args, **kwargs)
             finally:
                 ctx.prec = bits

@@ -2,8 +2,10 @@
 
 import decimal
 import math
+import re
 import sys
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, TypeAlias
 
 import mpmath
@@ -18,6 +20,8 @@ Raw: TypeAlias = tuple[int, int, int, int]
 # A result carries this many bits beyond its digits, so that printing it rarely costs a unit in the last place.
 _SPARE_BITS = 12
 _EXACT_PRINTING_BITS = 1 << 20
+# Past this many digits before the point, a fixed-point format gives way to an exponent.
+_MOST_WRITTEN_OUT = 1_000_000
 
 
 def result_bits(digits: int) -> int:
@@ -28,7 +32,8 @@ def result_bits(digits: int) -> int:
 class Rounded(mpmath.mpf):  # type: ignore[misc]
     """An `mpmath.mpf` on one side of a true value, which stays on that side in ``str``, ``format`` and ``float``.
 
-    Arithmetic on it is mpmath's own: it rounds to nearest, at ``mp.dps``.
+    So does ``round``, and so do sums, differences and products with a plain number: 1 - v is on the other side of
+    its own true value. Other arithmetic is mpmath's, which rounds to nearest, at ``mp.dps``.
     """
 
     __slots__ = ("_digits", "_exact", "_up")
@@ -59,7 +64,64 @@ class Rounded(mpmath.mpf):  # type: ignore[misc]
         if not specification or abs(self._mpf_[2]) > 10**17:
             return str(self)
         with decimal.localcontext(rounding=rounding):
-            return format(decimal.Decimal(str(self)), specification)
+            number = decimal.Decimal(str(self))
+            if number.adjusted() > _MOST_WRITTEN_OUT:
+                specification = re.sub("[fF]$", "e", specification)
+                if specification.endswith("%"):
+                    return f"{self * 100:{specification[:-1]}e}%"
+            return format(number, specification)
+
+    def __round__(self, places: int | None = None) -> int | float:
+        rounded = decimal.Decimal(f"{self:.{max(places or 0, 0)}f}")
+        if places is not None and places < 0:
+            unit = 10**-places
+            return float(unit * (-(-int(rounded) // unit) if self._up else int(rounded) // unit))
+        return int(rounded) if places is None else float(rounded)
+
+    def _affine(self, scale: Any, shift: Any) -> Any:
+        """scale·self + shift on its safe side, or None unless both are plain numbers."""
+        parts = [_plain_rational(part) for part in (scale, shift, mpmath.mp.make_mpf(self._mpf_))]
+        if parts[0] is None or parts[1] is None or parts[2] is None:
+            return None
+        value = parts[0] * (parts[2] if self._exact is None else self._exact) + parts[1]
+        digits, up = max(self._digits, mpmath.mp.dps), self._up == (parts[0] >= 0)
+        raw = binary(value, result_bits(digits), "c" if up else "f")
+        return Rounded(raw, digits, up, None if self._exact is None else value)
+
+    def _or_nearest(self, result: Any, operation: str, *other: Any) -> Any:
+        return getattr(mpmath.mp.make_mpf(self._mpf_), operation)(*other) if result is None else result
+
+    def __neg__(self) -> Any:
+        return self._or_nearest(self._affine(-1, 0), "__neg__")
+
+    def __add__(self, other: Any) -> Any:
+        return self._or_nearest(self._affine(1, other), "__add__", other)
+
+    def __rsub__(self, other: Any) -> Any:
+        return self._or_nearest(self._affine(-1, other), "__rsub__", other)
+
+    def __sub__(self, other: Any) -> Any:
+        number = _plain_rational(other)
+        return self._or_nearest(None if number is None else self._affine(1, -number), "__sub__", other)
+
+    def __mul__(self, other: Any) -> Any:
+        return self._or_nearest(self._affine(other, 0), "__mul__", other)
+
+    def __truediv__(self, other: Any) -> Any:
+        number = _plain_rational(other)
+        return self._or_nearest(self._affine(1 / number, 0) if number else None, "__truediv__", other)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+
+def _plain_rational(value: Any) -> fmpq | None:
+    """The exact value of an integer, a fraction, a float or a plain mpf, if it is finite and of moderate length."""
+    if isinstance(value, int | Fraction | fmpq):
+        return fmpq(value.numerator, value.denominator)
+    raw = libmp.from_float(value) if isinstance(value, float) else value._mpf_ if type(value) is mpmath.mpf else None
+    if raw is None or (not raw[1] and raw[2]) or abs(raw[2]) > _EXACT_PRINTING_BITS:
+        return None
+    return fmpq(*map(int, libmp.to_rational(raw)))
 
 
 def _restore(raw: Raw, digits: int, up: bool, exact: tuple[int, int] | None) -> Rounded:

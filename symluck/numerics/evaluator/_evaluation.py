@@ -97,7 +97,7 @@ class Evaluation:
         term = node.args[0]
         combine = OPERATIONS[sympy.Add if node.kind == "sum" else sympy.Mul].ball
         result: Value = ZERO if node.kind == "sum" else ONE
-        for step in self._steps(node):
+        for step in self.steps(node):
             result = combine(result, step.value(term))
             if isinstance(result, fmpq):
                 spend(result.height_bits() // 100)
@@ -109,7 +109,7 @@ class Evaluation:
                 return result
         raise DomainError("no case of the Piecewise applies here.")
 
-    def _steps(self, loop: Node) -> "list[Evaluation]":
+    def steps(self, loop: Node) -> "list[Evaluation]":
         """One evaluation for each value of a loop's index."""
         ends = {"lower limit": loop.args[1], "upper limit": loop.args[2]}
         if any(end.kind == "undefined" for end in ends.values()):
@@ -162,7 +162,7 @@ class Evaluation:
         if node.kind == "cases":
             return self._form(self._case(node), basis)
         if node.kind in ("sum", "product"):
-            forms = [step._form(node.args[0], basis) for step in self._steps(node)]
+            forms = [step._form(node.args[0], basis) for step in self.steps(node)]
             return exact_forms.add(*forms) if node.kind == "sum" else exact_forms.multiply(*forms)
         if node.operation is None:
             raise NotExact

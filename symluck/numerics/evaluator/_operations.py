@@ -2,8 +2,10 @@
 
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import reduce
+from math import inf
 from typing import Any
 
 import sympy
@@ -30,7 +32,20 @@ from symluck.numerics.arithmetic import (
     working,
 )
 from symluck.numerics.kernels import binomial, exact_binomial
-from symluck.numerics.ranges import UNIT, Growth, Interval, Span, Unbounded, binomial_growth, binomial_span, span_rules
+from symluck.numerics.ranges import (
+    ANY,
+    RISING,
+    UNIT,
+    End,
+    Growth,
+    Interval,
+    Span,
+    Unbounded,
+    binomial_growth,
+    binomial_span,
+    by_balls,
+    span_rules,
+)
 
 
 @dataclass(frozen=True)
@@ -150,6 +165,53 @@ def _by_arb(name: str, inside: Callable[[Value], bool] = lambda value: True) -> 
     return Operation(kernel)
 
 
+def _between(operation: Operation, lowest: int, highest: int) -> Operation:
+    """A function that is defined everywhere and has these ends, so that no range is too wide for it."""
+    return _or_at_worst(operation, lambda *arguments: Interval.of(lowest, highest))
+
+
+def _or_at_worst(operation: Operation, widest: Callable[..., Interval]) -> Operation:
+    def span(*spans: Span) -> Span:
+        ends = widest(*spans)
+        with suppress(Unbounded, Undecided):
+            near = by_balls(operation.ball, spans).value
+            ends = Interval(max(near.lo, ends.lo), min(near.hi, ends.hi))
+        return Span(ends, lambda: ANY)
+
+    return replace(operation, span=span)
+
+
+def _remainders(value: Span, modulus: Span) -> Interval:
+    if not modulus.value.lo > 0:
+        raise Unbounded
+    return UNIT * modulus.value
+
+
+def _sigmoid(name: str, lowest: End, highest: End, direction: int = 1) -> Operation:
+    """A monotone function of every real, with these limits, or ends beyond them."""
+    operation = _by_arb(name)
+
+    def span(argument: Span) -> Span:
+        rising = argument if direction > 0 else span_rules.negated(argument)
+        value = rising.value.increasing(lambda x: operation.ball(x * direction), lowest, highest)
+        return Span(value, lambda: RISING * rising.slope)
+
+    return replace(operation, span=span)
+
+
+def _log_gamma_growth(x: Growth) -> Growth:
+    """Stirling's formula, whose remainder lies between ln √(2π) and 1 for x >= 1."""
+    if not x.value.lo >= 1:
+        raise Unbounded
+    return (x - HALF) * x.log() - x + Interval.of(fmpq(9, 10), 1)
+
+
+def _polygamma_growth(order: Growth, x: Growth) -> Growth:
+    if order.exact != 0:
+        raise Unbounded
+    return x.require_positive().log() - x.power(-ONE) * UNIT
+
+
 def _relation(*true_signs: int) -> Operation:
     """A comparison of a difference with zero, valued 0 or 1."""
 
@@ -160,7 +222,7 @@ def _relation(*true_signs: int) -> Operation:
             possible = {certain: True}
         outcomes = {direction in true_signs for direction, occurs in possible.items() if occurs}
         if len(outcomes) > 1:
-            raise Unbounded
+            return Span(UNIT, lambda: ANY) if isinstance(difference, Span) else difference.constant(UNIT)
         truth = fmpq(int(outcomes.pop()))
         return Span.of(truth) if isinstance(difference, Span) else difference.constant(truth)
 
@@ -232,9 +294,11 @@ OPERATIONS: dict[type, Operation] = {
         span=lambda span: span_rules.greatest([span, span_rules.negated(span)]),
         growth=lambda growth: growth.greatest(growth * -1),
     ),
-    sympy.sign: Operation(lambda value: fmpq(sign(value))),
-    sympy.Heaviside: Operation(_heaviside),
-    sympy.Mod: Operation(_modulo),
+    sympy.sign: _between(Operation(lambda value: fmpq(sign(value))), -1, 1),
+    sympy.Heaviside: _or_at_worst(
+        Operation(_heaviside), lambda x, at_zero=None: UNIT.hull(at_zero.value if at_zero else UNIT)
+    ),
+    sympy.Mod: _or_at_worst(Operation(_modulo), _remainders),
     sympy.Eq: _relation(0),
     sympy.Ne: _relation(-1, 1),
     sympy.Lt: _relation(-1),
@@ -242,19 +306,25 @@ OPERATIONS: dict[type, Operation] = {
     sympy.Gt: _relation(1),
     sympy.Ge: _relation(0, 1),
     sympy.binomial: Operation(binomial, on_rationals(exact_binomial), binomial_span, binomial_growth),
-    sympy.gamma: Operation(_gamma, on_rationals(_exact_gamma)),
-    sympy.loggamma: Operation(_log_gamma),
-    sympy.polygamma: Operation(_polygamma),
+    sympy.gamma: Operation(_gamma, on_rationals(_exact_gamma), growth=lambda x: _log_gamma_growth(x).exp()),
+    sympy.loggamma: Operation(_log_gamma, growth=_log_gamma_growth),
+    sympy.polygamma: Operation(_polygamma, growth=_polygamma_growth),
     sympy.LambertW: Operation(_lambert_w, _exact_lambert_w),
     type(sympy.E): _constant(arb.const_e, exact_forms.E),
     type(sympy.pi): _constant(arb.pi, exact_forms.PI),
     type(sympy.EulerGamma): _constant(arb.const_euler),
     type(sympy.GoldenRatio): _constant(lambda: (1 + arb(5).sqrt()) / 2),
     type(sympy.Catalan): _constant(arb.const_catalan),
-    **{
-        getattr(sympy, name): _by_arb(name)
-        for name in ("sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "asinh", "erf", "erfc")
-    },
+    sympy.sin: _between(_by_arb("sin"), -1, 1),
+    sympy.cos: _between(_by_arb("cos"), -1, 1),
+    sympy.tan: _by_arb("tan"),
+    sympy.cosh: _by_arb("cosh"),
+    sympy.sinh: _sigmoid("sinh", -inf, inf),
+    sympy.asinh: _sigmoid("asinh", -inf, inf),
+    sympy.atan: _sigmoid("atan", arb(-1.625), arb(1.625)),
+    sympy.tanh: _sigmoid("tanh", arb(-1), arb(1)),
+    sympy.erf: _sigmoid("erf", arb(-1), arb(1)),
+    sympy.erfc: _sigmoid("erfc", arb(0), arb(2), -1),
     sympy.asin: _by_arb("asin", _within_one),
     sympy.acos: _by_arb("acos", _within_one),
     sympy.acosh: _by_arb("acosh", lambda value: sign(value - 1) >= 0),

@@ -1,12 +1,15 @@
 """Reading a compiled expression while one variable runs over a range. `Unbounded` means that nothing can be said."""
 
 from collections.abc import Callable, Mapping
+from functools import reduce
 from typing import TypeVar
 
+import sympy
+
 from symluck.errors import DomainError
-from symluck.numerics.arithmetic import Undecided, Value, spend
+from symluck.numerics.arithmetic import ONE, ZERO, Undecided, Value, spend
 from symluck.numerics.evaluator._evaluation import Evaluation
-from symluck.numerics.evaluator._operations import Operation
+from symluck.numerics.evaluator._operations import OPERATIONS, Operation
 from symluck.numerics.evaluator._tree import Node
 from symluck.numerics.ranges import Growth, Span, Unbounded, by_balls
 
@@ -46,7 +49,7 @@ def _apply_to_growths(operation: Operation, arguments: list[Growth]) -> Growth:
     if operation.growth:
         return operation.growth(*arguments)
     spans = [Span(argument.value) if argument.exact is None else Span.of(argument.exact) for argument in arguments]
-    return arguments[0].constant(by_balls(operation.ball, spans).value)
+    return arguments[0].constant(_apply_to_spans(operation, spans).value)
 
 
 def _read(
@@ -68,9 +71,16 @@ def _read(
         if node.kind == "symbol":
             return moving[node.name]
         if node.kind == "cases":
+            possible = []
             for case, condition in zip(node.args[::2], node.args[1::2], strict=True):
-                if not read(condition).value.is_zero():
-                    return read(case)
+                possible += [] if read(condition).value.is_zero() else [read(case)]
+                if read(condition).value.lo > 0:
+                    return reduce(lambda one, other: one.hull(other), possible)
+        if node.kind in ("sum", "product") and all(end.free.isdisjoint(moving) for end in node.args[1:]):
+            outer = {name: one for name, one in moving.items() if name != node.name}
+            terms = [_read(node.args[0], step, outer, constant, apply) for step in fixed.steps(node)]
+            head, empty = (sympy.Add, ZERO) if node.kind == "sum" else (sympy.Mul, ONE)
+            return apply(OPERATIONS[head], [constant(empty), *terms])
         if node.operation is None:
             raise Unbounded
         result = apply(node.operation, [read(arg) for arg in node.args])

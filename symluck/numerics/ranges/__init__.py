@@ -9,13 +9,12 @@ from symluck.numerics.ranges._envelopes import (
     binomial_tail_inverse_growth,
     binomial_tail_inverse_span,
     campi_garatti_growth,
-    campi_garatti_span,
     hypergeometric_inverse_growth,
     hypergeometric_inverse_span,
     kl_inverse_growth,
-    kl_inverse_span,
     spare_marks_span,
+    widened_to_integers,
 )
 from symluck.numerics.ranges._growth import Growth
-from symluck.numerics.ranges._interval import UNIT, Interval, Unbounded
+from symluck.numerics.ranges._interval import ANY, FALLING, RISING, UNIT, End, Interval, Unbounded
 from symluck.numerics.ranges._span import Span, by_balls

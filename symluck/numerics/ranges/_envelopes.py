@@ -9,7 +9,6 @@ from symluck.numerics.kernels import (
     binomial,
     binomial_sum,
     binomial_tail_inverse,
-    campi_garatti_root,
     hypergeometric_tail_inverse,
     kl_inverse,
     spare_marks,
@@ -79,17 +78,6 @@ def binomial_tail_inverse_span(k: Span, n: Span, delta: Span) -> Span:
     return Span(span.value, slope=slope)
 
 
-def campi_garatti_span(d: Span, m: Span, delta: Span) -> Span:
-    def kernel(d: Value, m: Value, delta: Value) -> Value:
-        return ONE if d >= m else campi_garatti_root(d, m, delta)
-
-    return _span.monotone(kernel, (1, -1, -1), (d, m, delta.at_most_one()))
-
-
-def kl_inverse_span(q: Span, c: Span) -> Span:
-    return _span.monotone(kl_inverse, (1, 1), (q.at_most_one(), c))
-
-
 def hypergeometric_inverse_span(k: Span, n: Span, delta: Span, ghost: Span) -> Span:
     """At a given ghost size N - n, more marks are needed as k or the ghost grows, and fewer as n or δ does."""
     return _marks_span(hypergeometric_tail_inverse, k, n, delta, ghost)
@@ -103,11 +91,14 @@ def spare_marks_span(k: Span, n: Span, delta: Span, ghost: Span) -> Span:
 
 
 def _marks_span(kernel: Callable[..., Value], k: Span, n: Span, delta: Span, ghost: Span) -> Span:
-    k, n, ghost = (span if span.constant is not None else _widened_to_integers(span) for span in (k, n, ghost))
+    k, n, ghost = map(widened_to_integers, (k, n, ghost))
     return _span.monotone(kernel, (1, -1, -1, 1), (k, n, delta.at_most_one(), ghost))
 
 
-def _widened_to_integers(span: Span) -> Span:
+def widened_to_integers(span: Span) -> Span:
+    """The range of a count, with whole ends."""
+    if span.constant is not None:
+        return span
     lowest, highest = span.value.ends()
     return Span(Interval(lowest.floor().lower(), highest.ceil().upper()), slope=lambda: span.slope)
 

@@ -57,6 +57,10 @@ class Span:
             return self
         return Span(Interval(min(self.value.lo, arb(1)), arb(1)), slope=lambda: self.slope)
 
+    def hull(self, other: "Span") -> "Span":
+        """Either one, with jumps between them."""
+        return Span(self.value.hull(other.value), slope=lambda: ANY)
+
     def log(self) -> "Span":
         if not self.value.lo > 0:
             raise Unbounded

@@ -1,3 +1,3 @@
 """The paper's results and ours, and the theorems that they cite."""
 
-from symluck.proofs.library._contents import outside, resolve, results
+from symluck.proofs.library._contents import outside, results

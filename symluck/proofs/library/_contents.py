@@ -1,11 +1,9 @@
 """The derivations that ship with symluck, and the outside theorems that they cite, by id."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping
-from typing import TypeVar
+from collections.abc import Mapping
 
-from symluck._text import UnknownName, quoted, suggestion
 from symluck.proofs._derivation import Derivation, Theorem
+from symluck.proofs._shelves import OUTSIDE, RESULTS
 from symluck.proofs.library import (
     _cited_theorems,
     _counting,
@@ -17,56 +15,10 @@ from symluck.proofs.library import (
     _stability,
 )
 
-_Entry = TypeVar("_Entry", bound=Theorem)
-_SHORT_FORMS = {"thm": "theorem", "lem": "lemma", "cor": "corollary", "eq": "equation", "eqn": "equation"}
+results: Mapping[str, Derivation] = RESULTS
+outside: Mapping[str, Theorem] = OUTSIDE
 
-
-def _normalised(key: object) -> str:
-    """One id for the spellings Theorem 8, theorem_8 and Thm. 8."""
-    words = re.findall(r"[^\W\d_]+|\d+", key.casefold()) if isinstance(key, str) else []
-    return "-".join(_SHORT_FORMS.get(word, word) for word in words)
-
-
-class _Shelf(Mapping[str, _Entry]):
-    """A read-only mapping. An entry is built when it is asked for, from the catalogue as it then stands."""
-
-    def __init__(self, noun: str, *builders: Callable[[], _Entry]) -> None:
-        self._noun = noun
-        self._builders = {_normalised(builder.__name__): builder for builder in builders}
-
-    def __getitem__(self, key: str) -> _Entry:
-        if key not in self:
-            raise UnknownName(f"there is no {self._noun} {quoted(key)}.{_advice(key, list(self))}")
-        return self._builders[_normalised(key)]()
-
-    def __contains__(self, key: object) -> bool:
-        return _normalised(key) in self._builders
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._builders)
-
-    def __len__(self) -> int:
-        return len(self._builders)
-
-    def __repr__(self) -> str:
-        width = max(map(len, self))
-        return "\n".join(f"{key:{width}}  {entry.title}" for key, entry in self.items())
-
-    def _ipython_key_completions_(self) -> list[str]:
-        return list(self)
-
-
-def _advice(key: object, known: list[str]) -> str:
-    name = _normalised(str(key) if isinstance(key, int) and abs(key) < 100 else key)
-    # The paper numbers its theorems, lemmas and corollaries in one sequence.
-    same_number = [other for other in known if other.rpartition("-")[2] == name.rpartition("-")[2]]
-    if len(same_number) == 1:
-        return f" Did you mean {same_number[0]}?"
-    return suggestion(name, known) or f" The ids are {', '.join(known)}."
-
-
-results: Mapping[str, Derivation] = _Shelf(
-    "result",
+RESULTS.stock(
     _luckiness.theorem_3,
     _luckiness.theorem_5,
     _counting.equation_6,
@@ -96,8 +48,7 @@ results: Mapping[str, Derivation] = _Shelf(
     _margin.margin_compression,
 )
 
-outside: Mapping[str, Theorem] = _Shelf(
-    "outside theorem",
+OUTSIDE.stock(
     _cited_theorems.binomial_median,
     _cited_theorems.cantelli,
     _cited_theorems.hoeffding,
@@ -105,16 +56,3 @@ outside: Mapping[str, Theorem] = _Shelf(
     _cited_theorems.sauer,
     _cited_theorems.serfling,
 )
-
-
-def resolve(source: object) -> tuple[Theorem, bool]:
-    """What a step cites, and whether it is an outside theorem."""
-    if isinstance(source, Derivation):
-        return source, False
-    if isinstance(source, Theorem) and source.id in outside and source == outside[source.id]:
-        return source, True
-    if isinstance(source, str) and source in outside:
-        return outside[source], True
-    if isinstance(source, str) and source in results:
-        return results[source], False
-    raise UnknownName(f"there is no result or outside theorem {quoted(source)}.{_advice(source, [*results, *outside])}")
