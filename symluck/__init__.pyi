@@ -30,7 +30,7 @@ from .functions import (
 )
 from .lemmas import stratify as stratify
 from .numerics import Enclosure as Enclosure
-from .proofs import results as results
+from .proofs import explain_sample_complexity as explain_sample_complexity, results as results
 from .report import Table as Table, compare as compare, plot as plot, sweep as sweep
 
 __version__: str

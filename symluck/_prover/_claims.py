@@ -1,21 +1,14 @@
 """Prove a relation for all real values that meet some hypotheses."""
 
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
-
 import sympy
-from sympy import Dummy, Product, Sum, Symbol
+from sympy import Dummy, Product, Sum
 
+from symluck._prover._monotone import Movement, Walk
 from symluck._prover._series import Series
-from symluck._prover._work import Unproved, attempt
-from symluck._symbolic import Formula, declared, denial, rebuilt, relation, substitute, variables
-from symluck.errors import SymluckError
+from symluck._symbolic import Formula, rebuilt, relation, substitute
 from symluck.functions import BinomialSum, facts_of
-from symluck.numerics.arithmetic import exclusive, within, working
-from symluck.numerics.evaluator import Evaluation, compile_expression, symbol_name
 
 _MOST_SPLITS = 4
-_EVALUATION_WORK = 20_000
 
 
 class Prover(Series):
@@ -35,9 +28,11 @@ class Prover(Series):
         strict = sign in ("<", ">")
         ordered = relation(left, "<" if strict else "<=", right)
         return (
-            self.holds(gap, strict)
-            or (left == 0 and self.by_shape(right, strict))
+            (not strict and isinstance(right, sympy.Max) and left in right.args)
+            or self.holds(gap, strict)
+            or self.by_shape(right - left, strict)
             or (not strict and (self._by_declared_facts(left, right) or self._by_powers(left, right)))
+            or self._by_logarithms_of_sides(left, right, strict)
             or self._by_terms(left, right, strict, splits)
             or (not strict and self._by_factors_of_products(left, right))
             or self._by_factorials(ordered, splits)
@@ -45,10 +40,23 @@ class Prover(Series):
             or self._by_cases(ordered, splits)
         )
 
+    def follows(self, claim: Formula, movement: Movement) -> bool:
+        """Whether the claim is what comes of moving some parts of a formula, each on the side that raises it."""
+
+        def holds(condition: Formula) -> bool:
+            return condition is sympy.true or (condition.is_Relational and self.branch().proves(condition))
+
+        ends = (relation(claim.lhs, "==", movement.before), relation(claim.rhs, "==", movement.after))
+        if claim.rel_op != "<=" or not all(map(holds, ends)):
+            return False
+        Walk(holds, movement.slots).walk(movement.template, 1)
+        return True
+
     def assume_logarithm(self, fact: Formula) -> None:
         """Where a known inequality compares two positive products, assume that their logarithms compare alike."""
         left, right = self.value(fact.lhs), self.value(fact.rhs)
-        wanted = fact.rel_op != "==" and fact.has(sympy.exp, BinomialSum) and not fact.has(sympy.log)
+        powers = any(power.exp.free_symbols for power in fact.atoms(sympy.Pow))
+        wanted = fact.rel_op != "==" and (fact.has(sympy.exp, BinomialSum) or powers) and not fact.has(sympy.log)
         if wanted and self.holds(left, strict=True) and self.holds(right, strict=True):
             logarithms = (sympy.log(side, evaluate=False) for side in fact.args)
             self.assume(fact.func(*logarithms, evaluate=False))
@@ -84,6 +92,15 @@ class Prover(Series):
                     return True
         inverse = (facts := facts_of(left)) and facts.inverse(right)
         return bool(inverse and all(map(self.settles, (*inverse.conditions, inverse.relation))))
+
+    def _by_logarithms_of_sides(self, left: Formula, right: Formula, strict: bool) -> bool:
+        """Two positive products with symbolic exponents compare as their logarithms do."""
+        if not any(power.exp.free_symbols for side in (left, right) for power in side.atoms(sympy.Pow)):
+            return False
+        sides = self.value(left), self.value(right)
+        return all(self.holds(side, True) for side in sides) and self.holds(
+            self.log(sides[1]) - self.log(sides[0]), strict
+        )
 
     def _by_powers(self, left: Formula, right: Formula) -> bool:
         """x ≤ y^p when x^(1/p) ≤ y, and likewise with the power on the other side."""
@@ -165,125 +182,3 @@ def _linear_parts(formula: Formula) -> tuple[Formula, list[tuple[Formula, Formul
         if part is not None and not scale.has(Sum, BinomialSum):
             return scale * part[0], [(scale * weight, series) for weight, series in part[1]]
     return None
-
-
-def definitions_among(hypotheses: Iterable[Formula]) -> dict[Symbol, Formula]:
-    """The hypotheses of the form Eq(symbol, formula) that can stand as definitions: one to a symbol, and no circle."""
-    found: dict[Symbol, Formula] = {}
-    for hypothesis in hypotheses:
-        symbol, formula = hypothesis.lhs, hypothesis.rhs
-        if hypothesis.rel_op == "==" and symbol.is_Symbol and symbol not in found:
-            reached = variables(formula)
-            for other in reached:
-                reached += [deeper for deeper in variables(found.get(other, other)) if deeper not in reached]
-            if symbol not in reached:
-                found[symbol] = formula
-    return found
-
-
-def prover_for(hypotheses: Iterable[Formula], thorough: bool) -> Prover:
-    """A prover that has assumed the hypotheses, each shown to be defined wherever those before it hold."""
-    hypotheses = list(hypotheses)
-    prover = Prover()
-    prover.definitions, prover.thorough = definitions_among(hypotheses), thorough
-    hypotheses += [condition for symbol in prover.definitions for condition in declared(symbol, symbol)]
-    waiting = sorted(hypotheses, key=lambda h: (h.has(*prover.definitions), h.has(Sum), sympy.count_ops(h)))
-    while waiting:
-        errors = {}
-        for hypothesis in waiting:
-            try:
-                prover.assume(hypothesis)
-            except Unproved as error:
-                errors[hypothesis] = error
-        if len(errors) == len(waiting):
-            raise errors[waiting[0]]
-        waiting = list(errors)
-    return prover
-
-
-@lru_cache(maxsize=1024)
-@exclusive
-def flaw_in(hypotheses: tuple[Formula, ...]) -> str:
-    """Why the hypotheses could not be shown to be defined, or nothing."""
-    try:
-        with attempt():
-            prover_for(hypotheses, thorough=True)
-    except Unproved as error:
-        return str(error)
-    return ""
-
-
-@lru_cache(maxsize=4096)
-@exclusive
-def obstacle(
-    claim: Formula, hypotheses: tuple[Formula, ...], facts: tuple[Formula, ...], *, thorough: bool
-) -> str | None:
-    """None if the claim is proved. Otherwise what stopped the prover, which is empty if it just found no proof."""
-    # Facts from earlier steps widen the search, so the cheap attempts come first.
-    own = claim.free_symbols
-    near = tuple(tuple(formula for formula in group if formula.free_symbols <= own) for group in (hypotheses, facts))
-    reasons = dict.fromkeys((near, (hypotheses, ()), (hypotheses, facts[-1:]), (hypotheses, facts)), "")
-    for assumed, known in reasons:
-        try:
-            with attempt():
-                prover = prover_for(assumed, thorough)
-                for fact in known:
-                    prover.assume(fact)
-                if known:
-                    prover.assume_logarithm(known[-1])
-                if prover.proves(claim):
-                    return None
-            reasons[assumed, known] = ""
-        except Unproved as error:
-            reasons[assumed, known] = str(error)
-    return reasons[hypotheses, facts]
-
-
-def provable(claim: Formula, hypotheses: tuple[Formula, ...], facts: tuple[Formula, ...] = ()) -> bool:
-    return any(obstacle(claim, hypotheses, facts, thorough=effort) is None for effort in (False, True))
-
-
-def _evaluated(claim: Formula, point: Mapping[Symbol, Formula]) -> bool | None:
-    """The evaluator's verdict, which is quick. It knows no families, and leaves some exact ties to the prover."""
-    try:
-        values = {symbol_name(symbol): compile_expression(value) for symbol, value in point.items()}
-        node = compile_expression(claim)
-        if len(values) < len(point) or not claim.free_symbols <= point.keys():
-            return None
-        with working(64):
-            return within(_EVALUATION_WORK, lambda: Evaluation(values).holds(node))
-    except (SymluckError, KeyError):
-        return None
-
-
-def decide_at(claim: Formula, point: Mapping[Symbol, Formula]) -> bool | None:
-    """`truth_at`, as part of a longer attempt."""
-    if (truth := _evaluated(claim, point)) is not None:
-        return truth
-    prover = Prover()
-    prover.definitions, prover.at_point = dict(point), True
-    try:
-        if prover.proves(claim):
-            return True
-        return False if prover.proves(denial(claim)) else None
-    except Unproved:
-        return None
-
-
-@exclusive
-def truth_at(claim: Formula, point: Mapping[Symbol, Formula]) -> bool | None:
-    """Whether a relation holds at these numbers, by exact arithmetic; None if it is undefined or undecided there."""
-    try:
-        with attempt():
-            return decide_at(claim, point)
-    except Unproved:
-        return None
-
-
-@exclusive
-def roughly(number: Formula) -> str:
-    """A few digits of a constant whose sign the prover has decided, for display."""
-    prover = Prover()
-    with attempt():
-        ball = prover.ball(prover.value(number))
-        return "" if ball is None else ball.str(5, radius=False)

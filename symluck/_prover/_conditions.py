@@ -1,12 +1,11 @@
 """The engine's questions to the prover. False means "not shown", never "false"."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import lru_cache
 
 import sympy
 
-from symluck._prover._claims import Prover
+from symluck._prover._questions import WHERE_DEFINED, prover_for
 from symluck._prover._work import Unproved, attempt
 from symluck._symbolic import Formula, as_nonnegative, is_whole, relation
 from symluck.numerics.arithmetic import exclusive
@@ -48,23 +47,12 @@ def relevant(conditions: Iterable[Formula], claim: Formula) -> tuple[Formula, ..
     return tuple(one for one in ordered if one not in rest)
 
 
-@lru_cache(maxsize=512)
-def _having_assumed(conditions: tuple[Formula, ...]) -> Prover:
-    prover = Prover()
-    prover.where_defined = True
-    for condition in sorted(conditions, key=sympy.count_ops):
-        with suppress(Unproved), attempt(_QUESTION_WORK):  # a condition that cannot be read is only a loss
-            if condition.is_Relational:
-                prover = prover.supposing(condition)
-    return prover
-
-
 @lru_cache(maxsize=16384)
 @exclusive
 def _answer(conditions: tuple[Formula, ...], claim: Formula) -> bool:
     try:
         with attempt(_QUESTION_WORK):
-            prover = _having_assumed(conditions).branch()
+            prover = prover_for([one for one in conditions if one.is_Relational], WHERE_DEFINED)
             fact = as_nonnegative(claim)
             return bool(fact and prover.by_shape(*fact)) or prover.proves(claim)
     except Unproved:

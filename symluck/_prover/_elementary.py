@@ -12,7 +12,7 @@ from flint import fmpq, fmpz
 from symluck._prover._ratio import Monomial, Polynomial, Ratio, atoms_in, constant, generator, monomial_of, terms
 from symluck._prover._signs import Atom, Signs
 
-_SMALL_PRIMES = (2, 3, 5, 7, 11, 13)
+_SMOOTH_BITS = 12
 _LARGEST_POWER = 64
 _GRID = 10**6
 
@@ -60,6 +60,7 @@ class Elementary(Signs):
             sign = int(self.holds(value - 1))
         if key not in self._named:
             self._named[key] = result = self.atom((*key, unit), Atom(sign, whole=True)) * unit
+            self.witnesses.compute(result * unit, lambda x: x.mid().floor() * unit, value)
             self.record(value - result)
             self.record(result + 1 - value, strict=True)
         return self._named[key]
@@ -168,14 +169,5 @@ class Elementary(Signs):
 
 
 def _primes(number: fmpz, side: int) -> list[tuple[Polynomial, int]]:
-    """Take the small primes out of a positive integer; the cofactor stays in one piece."""
-    found = []
-    for prime in _SMALL_PRIMES:
-        power = 0
-        while number % prime == 0:
-            number, power = number // prime, power + 1
-        if power:
-            found.append((constant(prime), side * power))
-    if number.is_square():
-        number, side = number.isqrt(), 2 * side
-    return found if number == 1 else [*found, (constant(fmpq(number)), side)]
+    """Take the small primes out of a positive integer; a cofactor that is not a power stays in one piece."""
+    return [(constant(fmpq(prime)), side * int(power)) for prime, power in number.factor_smooth(_SMOOTH_BITS)]

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from sympy import Rational, Symbol, failing_assumptions
 
-from symluck._prover._claims import decide_at, definitions_among
+from symluck._prover._questions import decide_at, definitions_among
 from symluck._prover._work import Unproved, attempt
 from symluck._symbolic import Formula, declared, variables
 from symluck._symbolic.printing import plain

@@ -20,6 +20,12 @@ class Series(Functions):
     def _other(self, formula: Formula) -> Ratio:
         if not isinstance(formula, sympy.Sum | sympy.Product | sympy.Integral) or len(formula.limits[-1]) < 3:
             return super()._other(formula)
+        *inner, limit = formula.limits
+        if not (inner or isinstance(formula, sympy.Product)):
+            # A constant factor comes out, so that a series is one atom wherever its constants stand.
+            constant, rest = sympy.factor_terms(formula.function).as_independent(limit[0], as_Add=False)
+            if constant != 1 and rest.has(limit[0]):
+                return self.value(constant) * self.value(formula.func(rest, limit))
         if self.where_defined:
             return self.atom(formula, Atom(self._sign_of_terms(formula)))
         return super()._other(formula) if isinstance(formula, sympy.Integral) else self._series(formula)

@@ -27,6 +27,7 @@ from symluck._prover._ratio import (
     monomial_of,
     terms,
 )
+from symluck._prover._witnesses import Witnesses
 from symluck._prover._work import Unproved
 from symluck.numerics.arithmetic import midpoint, spend, working
 
@@ -59,11 +60,14 @@ class Signs:
         self._proved: set[tuple[str, bool]] = set()
         self._failed: set[tuple[str, bool, bool]] = set()
         self._depth = 0
+        self.witnesses = Witnesses()
 
     def branch(self) -> Self:
         """A copy that can assume more without affecting this one."""
         other = copy(self)
-        vars(other).update({name: copy(v) for name, v in vars(self).items() if isinstance(v, list | dict | set)})
+        vars(other).update(
+            {name: copy(v) for name, v in vars(self).items() if isinstance(v, list | dict | set | Witnesses)}
+        )
         return other
 
     def atom(self, key: Hashable, description: Atom) -> Ratio:
@@ -73,6 +77,12 @@ class Signs:
                 raise Unproved(f"the claim has over {ATOMS} different parts; split it into smaller steps")
             self._named[key] = Ratio(generator(len(self.atoms)))
             self.atoms.append(description)
+            if (ball := description.ball) is not None:
+                self.witnesses.compute(self._named[key], lambda: ball)
+            elif description.square is not None:
+                self.witnesses.compute(self._named[key], arb.sqrt, Ratio(description.square))
+            elif (argument := description.log_of or description.exp_of) is not None:
+                self.witnesses.compute(self._named[key], arb.log if description.log_of else arb.exp, argument)
             if description.whole and description.sign == 1:
                 self.record(self._named[key] - 1)
         return self._named[key]
@@ -218,6 +228,9 @@ class Signs:
         if (name, strict, thorough) in self._failed or self._depth >= _DEEPEST:
             return False
         spend(300)
+        if self.witnesses.refute(polynomial):
+            self._failed.add((name, strict, thorough))
+            return False
         self._failed.add((name, strict, thorough))  # also stops a rule from leading back to its own goal
         self._depth += 1
         rules = (

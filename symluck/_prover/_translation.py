@@ -1,6 +1,7 @@
 """Turn a SymPy formula into a rational function of atoms, proving on the way that it is defined and real."""
 
 from math import prod
+from operator import eq, ge, gt, le, lt, ne
 from typing import Self
 
 import sympy
@@ -15,6 +16,8 @@ from symluck._prover._work import Unproved
 from symluck._symbolic import Formula, Held, denial, divisibility, relation
 from symluck._symbolic.printing import plain
 from symluck.numerics.arithmetic import spend
+
+_COMPARISONS = {"<": lt, "<=": le, ">": gt, ">=": ge, "==": eq, "!=": ne}
 
 
 class Translation(Elementary):
@@ -32,10 +35,12 @@ class Translation(Elementary):
     def assume(self, condition: Formula) -> None:
         left, sign, right = condition.lhs, condition.rel_op, condition.rhs
         if (quotient := self._divisibility(condition)) is not None:
+            self.witnesses.keep(quotient, lambda number: number.q == 1)
             self.record_whole(quotient)
             self.reconsider(quotient)
             return
         gap = self.value(left) - self.value(right)
+        self.witnesses.keep(gap, lambda number: _COMPARISONS[sign](number, 0))
         if sign == "!=":
             self.record(next((side for side in (gap, -gap) if self.holds(side)), gap * gap), strict=True)
         if sign in (">", ">=", "=="):
@@ -172,6 +177,8 @@ class Translation(Elementary):
         unit = -1 if formula.is_nonpositive else 1
         sign = 1 if formula.is_positive or formula.is_negative else 0 if formula.is_nonnegative or unit < 0 else None
         atom = self.atom(key, Atom(sign, whole=bool(formula.is_integer)))
+        if formula.is_Symbol:
+            self.witnesses.sample(atom, formula, unit)
         if formula.is_nonzero and sign is None:
             self.record(atom * atom, strict=True)
         return atom * unit
@@ -180,6 +187,10 @@ class Translation(Elementary):
         result = self.exp(exponent)
         if self.ball(result) is None:
             self.record(result - exponent - 1)
+            if self.thorough:
+                self.record(result * (exponent - 1) + 1)
+                if self.holds(exponent):
+                    self.record(result - exponent**2 / 2 - exponent - 1)
         return result
 
     def _log(self, formula: Formula) -> Ratio:
@@ -202,6 +213,16 @@ class Translation(Elementary):
             base = self.value(formula.base) if halves >= 0 else self._nonzero(formula.base, formula)
             return base ** (halves // 2)
         if halves is not None:
+            # A square comes out of a root before it is multiplied out.
+            for factor in sympy.Mul.make_args(formula.base):
+                if (
+                    factor.is_Pow
+                    and factor.exp.is_Integer
+                    and factor.exp.is_even
+                    and self.holds(self.value(factor.base), True)
+                ):
+                    rest = sympy.Pow(formula.base / factor, formula.exp, evaluate=False)
+                    return self.value(factor.base) ** int(factor.exp // 2 * halves) * self.value(rest)
             return self.sqrt(self._signed(formula.base, formula, strict=halves < 0)) ** halves
         if self.where_defined and not self.holds(base := self.value(formula.base), strict=True):
             # A power may have a value though its base is 0, or is negative under a whole exponent.
@@ -219,6 +240,7 @@ class Translation(Elementary):
         signs = [sign for sign in map(self.sign, (a, b, a + b)) if sign is not None]
         description = Atom(max(signs, default=None), whole=self.is_whole(a) and self.is_whole(b))
         result = self.atom(("max", frozenset((a.key, b.key))), description)
+        self.witnesses.compute(result, arb.max, a, b)
         self.record(result - a)
         self.record(result - b)
         return result * unit

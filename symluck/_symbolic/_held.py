@@ -61,6 +61,9 @@ class Held(AtomicExpr):
     def _latex(self, printer: Any) -> str:
         if length_of(self._stands_for) <= 20 and self._stands_for > 0:
             return str(self._stands_for)
+        return self._in_decimals()
+
+    def _in_decimals(self) -> str:
         figures, _, exponent = format_number(self._stands_for).partition("e")
         if exponent and figures == "1":
             return f"{{10^{{{exponent}}}}}"

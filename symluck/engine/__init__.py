@@ -13,6 +13,7 @@ from symluck.engine._access import (
     sample_size_of,
     says_nothing,
     stated_conditions,
+    target_of,
 )
 from symluck.engine._assumptions import Assumption, Kind, assumed
 from symluck.engine._bound import Bound
@@ -21,6 +22,7 @@ from symluck.engine._display import conditions_text, inequality_latex
 from symluck.engine._inputs import enclose, evaluate, read_values
 from symluck.engine._record import Step
 from symluck.engine._values import value_of
+from symluck.engine.closed_form import FORMS, derive, solver_lemmas
 from symluck.engine.search import Answer, search_for
 
 __all__ = ["Bound", "enclose", "evaluate"]

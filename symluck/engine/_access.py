@@ -31,7 +31,12 @@ def parameter_of(bound: Statement, name: object) -> sympy.Symbol:
 
 def sample_size_of(bound: Statement) -> sympy.Symbol:
     """The parameter that `min_samples` solves for."""
-    return bound._sample_size(bound._target)
+    return bound._sample_size()
+
+
+def target_of(bound: Statement) -> str:
+    """The name of the level that it is to meet."""
+    return bound._target
 
 
 def stated_conditions(bound: Statement) -> tuple[Boolean, ...]:

@@ -6,7 +6,7 @@ from typing import Any
 import sympy
 
 from symluck._symbolic import divisibility
-from symluck._symbolic.printing import condition_latex, condition_text, formula_latex, formula_text
+from symluck._symbolic.printing import condition_text, formula_latex, formula_text
 from symluck._text import inert_latex, notebook_text, words_latex
 
 _INEQUALITIES = (sympy.Ge, sympy.Gt, sympy.Le, sympy.Lt)
@@ -47,12 +47,12 @@ def conditions_text(conditions: Iterable[Any]) -> str:
 
 def conditions_latex(conditions: Iterable[Any]) -> str:
     """Conditions on one line, as mathematics."""
-    relations, wholes = _in_brief(conditions, formula_latex, condition_latex, (r"\le", "<"))
-    return r",\quad ".join([*relations, *([rf"{', '.join(wholes)} \in \mathbb{{Z}}"] if wholes else [])])
+    relations, wholes = _in_brief(conditions, formula_latex, formula_latex, (r"\le", "<"))
+    return r",\quad ".join([*relations, *([rf"{', '.join(wholes)} \text{{ whole}}"] if wholes else [])])
 
 
 def _left_side(bound: Any) -> str:
-    return {"risk": "R", "probability": r"\mathbb{P}"}.get(bound.quantity) or words_latex(bound.quantity)
+    return {"risk": "R", "probability": r"\Pr"}.get(bound.quantity) or words_latex(bound.quantity)
 
 
 def inequality_latex(bound: Any) -> str:

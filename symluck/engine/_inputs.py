@@ -45,11 +45,11 @@ def read_values(
     return values
 
 
-def read_target(value: object) -> fmpq:
-    """epsilon, which must be a positive rational."""
-    target = read_rational(value, "epsilon")
+def read_target(value: object, name: str) -> fmpq:
+    """The level that a bound is to meet, which must be a positive rational."""
+    target = read_rational(value, name)
     if target <= 0:
-        raise DomainError(f"epsilon must be above 0, got {show(target)}.")
+        raise DomainError(f"{name} must be above 0, got {show(target)}.")
     return target
 
 

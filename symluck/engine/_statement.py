@@ -177,19 +177,28 @@ class Statement:
         """The name of the level that the bound is to meet: delta for a tail that is written in epsilon."""
         return "delta" if self.quantity == "probability" and "epsilon" in self._symbols else "epsilon"
 
-    def _require_free_target(self, target: str = "epsilon") -> None:
-        if target in self._symbols:
+    def _require_free_target(self) -> None:
+        if (target := self._target) in self._symbols:
             raise DomainError(
                 f"{printable(self.name)} has a parameter named {target}, which is the name of the target. "
                 "Give it a value or another name with subs."
             )
 
-    def _sample_size(self, target: str = "epsilon") -> sympy.Symbol:
-        self._require_free_target(target)
+    def _sample_size(self) -> sympy.Symbol:
+        self._require_free_target()
         for name in ("m", "n", "N"):
             if name in self._symbols:
                 return self._symbols[name]
         raise DomainError(f"{printable(self.name)} has no sample size m, n or N. Use solve with the name that it has.")
+
+    @cached_property
+    def _counted(self) -> Self:
+        """The bound with its sample size made a whole number of at least 1, if the symbol does not say so already."""
+        size = self._sample_size()
+        if symbol_name(size) in self._wholes:
+            return self
+        whole = range_of(USAGE["m"].symbol).relations(size)
+        return self._with(self.expr, [*self._declared, *whole], self.parameters)
 
     def _refuse_unnamed(self, unnamed: tuple[object, ...]) -> None:
         if unnamed:

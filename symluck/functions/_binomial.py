@@ -44,7 +44,7 @@ def power_estimates(n: Any, d: Any) -> tuple[Estimate, Estimate]:
         return Estimate(side, base**d, reason, (sympy.Le(1, d), d <= n), d * sympy.log(base), through=BinomialSum(n, d))
 
     # The upper one holds for every d > 0, and tends to 1 with d.
-    above = power(1, sympy.E * n / d, "Sauer's bound")._replace(in_the_limit=(sympy.Le(0, d), d <= n))
+    above = power(1, sympy.E * n / d, "Sauer's bound")._replace(in_the_limit=(sympy.Le(0, d), d <= n), lemma="lemma-18")
     return above, power(-1, n / d, "each factor of a binomial coefficient is at least the first")
 
 

@@ -55,6 +55,7 @@ class BinaryKL(SpecialFunction):
     @staticmethod
     def _declare(*args: Any) -> Declaration:
         q, p = args
+        in_logs = q * sympy.log(q / p) + (1 - q) * sympy.log((1 - q) / (1 - p))
         poisson = p - q - q * sympy.log(p / q)
         return Declaration(
             domain=(q >= 0, q <= 1, p > 0, p < 1),
@@ -64,8 +65,9 @@ class BinaryKL(SpecialFunction):
                 Estimate(1, (p - q) ** 2 / (p * (1 - p)), "the divergence is at most the χ² distance"),
                 Estimate(-1, 2 * (p - q) ** 2, "Pinsker's inequality"),
                 Estimate(-1, poisson, "the Poisson divergence is smaller", (q > 0,)),
+                *(Estimate(side, in_logs, "its definition", (q > 0, q < 1)) for side in (1, -1)),
             ),
-            regimes=(Regime(q * sympy.log(q / p) + (1 - q) * sympy.log((1 - q) / (1 - p))),),
+            regimes=(Regime(in_logs),),
         )
 
     @classmethod
@@ -120,7 +122,7 @@ class KLInverse(ImplicitFunction):
             range=PROBABILITY,
             trends=(RISES, RISES),
             relaxations=(
-                Estimate(1, q + sympy.sqrt(2 * q * c) + c, "the Poisson bound on the kl inverse"),
+                Estimate(1, q + sympy.sqrt(2 * q * c) + c, "the Poisson bound on the kl inverse", lemma="poisson"),
                 Estimate(-1, q, "the kl inverse is at least its first argument"),
             ),
             inverse=lambda y: Inverse(c <= BinaryKL(q, y), (q < y, y < 1)),

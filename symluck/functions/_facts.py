@@ -26,7 +26,7 @@ class Estimate(NamedTuple):
 
     `logarithm` is that of the value, as a sum. Under the weaker conditions `in_the_limit`, the estimate holds if its
     value is read as a limit. An estimate that does not plainly rise with the arguments names a call to go `through`:
-    the arguments are relaxed there first.
+    the arguments are relaxed there first. `lemma` is the id of a result that proves it.
     """
 
     side: int
@@ -36,6 +36,7 @@ class Estimate(NamedTuple):
     logarithm: Any = None
     in_the_limit: Conditions | None = None
     through: Any = None
+    lemma: str = ""
 
 
 NONNEGATIVE = (Estimate(-1, sympy.S.Zero, "it is never negative"),)

@@ -52,7 +52,7 @@ def tail_inverse_estimate(k: Any, n: Any, delta: Any) -> Estimate:
     """BinInv(k, n, δ) <= klInv(k/n, ln(1/δ)/n) <= (k + sqrt(2 k ln(1/δ)) + ln(1/δ)) / n."""
     nats = sympy.log(1 / delta)
     value = (k + sympy.sqrt(2 * k * nats) + nats) / n
-    return Estimate(1, value, "Chernoff's bound, in its Poisson form", (sympy.Lt(0, n),))
+    return Estimate(1, value, "Chernoff's bound, in its Poisson form", (sympy.Lt(0, n),), lemma="poisson")
 
 
 class BinomialTailInverse(ImplicitFunction):

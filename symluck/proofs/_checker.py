@@ -5,7 +5,7 @@ from typing import Any
 
 from sympy.core.function import AppliedUndef
 
-from symluck._prover import Unproved, describe, find_point, flaw_in, obstacle, provable
+from symluck._prover import Movement, Unproved, describe, find_point, flaw_in, lacking, obstacle, provable
 from symluck._symbolic import Formula, denial, relation, variables
 from symluck._symbolic.printing import plain
 from symluck._text import printable
@@ -90,8 +90,16 @@ class _Check:
 
     def _check_chain(self, chain: Chain, name: str) -> None:
         hypotheses = (*self.derivation.hypotheses, *chain.given)
-        if chain.given:
+        # One of two opposite cases may well be empty.
+        conditions = [one for part in self.derivation.parts if isinstance(part, Chain) for one in part.given]
+        if not all(denial(one) in conditions for one in chain.given):
             self._check_hypotheses(hypotheses, f"the hypotheses of {name}")
+        for place, case in enumerate(chain.given):
+            known = [fact for fact, needed in self.facts if needed.issubset(chain.given[:place])]
+            if denial(case) in conditions and (
+                flaw := lacking(case, (*self.derivation.hypotheses, *chain.given[:place], *known))
+            ):
+                self.problems.append(f"in the hypotheses of {name}, {flaw}")
         facts = tuple(fact for fact, needed in self.facts if needed.issubset(chain.given))
         pairs = zip(chain.steps, chain._claims, strict=True)
         outcomes = [self._check_step(step, claim, hypotheses, facts) for step, claim in pairs]
@@ -104,7 +112,15 @@ class _Check:
             self.conclusions.append(chain._conclusion)
         # What is only argued lends nothing to a later step.
         if all(outcome.ok and outcome.how != "argued" for outcome in outcomes):
-            self.facts.append((chain._conclusion, set(chain.given)))
+            self._learn(chain._conclusion, set(chain.given))
+
+    def _learn(self, fact: Formula, given: set[Formula]) -> None:
+        """What holds in a case and in its opposite holds in both."""
+        self.facts.append((fact, given))
+        for case in given:
+            if (fact, given - {case} | {denial(case)}) in self.facts:
+                self.conclusions += [fact] * (len(given) == 1)
+                self._learn(fact, given - {case})
 
     def _check_step(
         self, step: Step, claim: Formula, hypotheses: tuple[Formula, ...], facts: tuple[Formula, ...]
@@ -114,31 +130,41 @@ class _Check:
             self.argued_in.append(self.derivation.id)
             refutation = self._refutation(claim, hypotheses)
             return Outcome(text, "argued", not refutation, step.reason, refutation)
-        detail = ""
+        detail, hints = "", {"by": step._movement and Movement(*step._movement), "hinted": step._using is not None}
+        if step._using is not None:
+            if doubtful := [one for one in step._using if not provable(one, hypotheses, facts)]:
+                return Outcome(
+                    text, step.how, False, step.reason, f"it uses {plain(doubtful[0])}, which was not established"
+                )
+            hypotheses, facts = step._using, ()
         if step.how == "cited":
             try:
                 instance = self._cite(step, claim, hypotheses, facts)
             except (Unproved, DomainError) as error:
                 return Outcome(text, "cited", False, step.reason, str(error))
             facts, detail = (*facts, instance), f"{cited_name(step)} gives {plain(instance)}"
-        failure = self._failure(claim, hypotheses, facts)
+        failure = self._failure(claim, hypotheses, facts, hints)
         if failure is None:
             return Outcome(text, step.how, True, step.reason, detail)
         return Outcome(text, step.how, False, step.reason, f"{detail}, but: {failure}" if detail else failure)
 
-    def _failure(self, claim: Formula, hypotheses: tuple[Formula, ...], facts: tuple[Formula, ...]) -> str | None:
+    def _failure(
+        self, claim: Formula, hypotheses: tuple[Formula, ...], facts: tuple[Formula, ...], hints: dict[str, Any]
+    ) -> str | None:
         """None if the claim is proved. The long search is kept for claims that a few numbers do not refute."""
-        if obstacle(claim, hypotheses, facts, thorough=False) is None:
+        if obstacle(claim, hypotheses, facts, thorough=False, **hints) is None:
             return None
         if refutation := self._refutation(claim, hypotheses):
             return refutation
-        reason = obstacle(claim, hypotheses, facts, thorough=True)
+        reason = obstacle(claim, hypotheses, facts, thorough=True, **hints)
         return None if reason is None else reason or "no proof was found"
 
     def _cite(self, step: Step, claim: Formula, hypotheses: tuple[Formula, ...], facts: tuple[Formula, ...]) -> Formula:
         for name, value in step.values:
             # SymPy may cancel a value's undefined part as it is put in, so each is first examined by itself.
-            if reason := obstacle(relation(value, "==", value), hypotheses, facts, thorough=True):
+            if lacking(value, hypotheses) and (
+                reason := obstacle(relation(value, "==", value), hypotheses, facts, thorough=True)
+            ):
                 raise Unproved(f"in the value of {printable(name)}, {reason}")
         instance, conditions = instantiate(self._passed(step.source), step, variables(claim, *hypotheses))
         for condition in conditions:

@@ -73,7 +73,7 @@ class Derivation(Theorem):
 
     One chain must run from one side of the statement to the other. A part that is text is an argued step, and `uses`
     names the results that argued steps lean on. `example` gives values that meet the hypotheses, where the checker
-    cannot find any by itself.
+    cannot find any by itself. `formula` is the sample complexity that it derives, if it derives one.
 
     >>> from sympy import sqrt
     >>> from symluck.symbols import m
@@ -90,6 +90,7 @@ class Derivation(Theorem):
     note: str = ""
     example: Any = ()
     uses: Any = ()
+    formula: Any = None
 
     def __post_init__(self) -> None:
         super().__post_init__()

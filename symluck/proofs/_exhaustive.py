@@ -10,7 +10,7 @@ from sympy.core.relational import Relational
 from symluck._progress import track
 from symluck._prover import describe, provable, roughly, truth_at
 from symluck._symbolic import Formula, as_relation, declared, is_whole, relation, variables
-from symluck._symbolic.printing import plain, plain_sign
+from symluck._symbolic.printing import plain
 from symluck._text import printable, quoted
 from symluck.proofs._steps import Cases
 
@@ -75,7 +75,9 @@ def _run_test(cases: Any, point: dict[str, Any]) -> tuple[bool | None, str]:
         truth = truth_at(answer, {})
         return (
             truth,
-            "" if truth is None else f"{_briefly(answer.lhs)} {plain_sign(answer.rel_op)} {_briefly(answer.rhs)}",
+            ""
+            if truth is None
+            else f"{_briefly(answer.lhs)} {answer.rel_op.replace('==', '=')} {_briefly(answer.rhs)}",
         )
     if type(answer).__name__ in ("bool", "bool_", "BooleanTrue", "BooleanFalse"):
         return bool(answer), ""

@@ -8,7 +8,7 @@ from typing import Any
 from sympy import Basic, Mod, Symbol
 
 from symluck._symbolic import Formula, declared, substitute, variables
-from symluck._symbolic.printing import LATEX_SIGNS, latex, plain, plain_sign
+from symluck._symbolic.printing import SIGNS, formula_latex, plain
 from symluck._text import escape_latex, inert_latex, notebook_text, printable, quoted, words_latex
 from symluck.proofs._quantities import glossary
 from symluck.proofs._steps import Cases, Chain, Step
@@ -156,7 +156,7 @@ def as_text(theorem: Any, report: Any = None) -> str:
         lines += [*_wrapped(f"{printable(part.title)} {given}".strip(), 0), f"  {plain(part.start)}"]
         for claim, remark in zip(part._claims, remarks, strict=True):
             end = "the same" if claim.lhs == claim.rhs else plain(claim.rhs)
-            lines += [f"  {plain_sign(claim.rel_op):>2} {end}", *_wrapped(remark, 8, 0)]
+            lines += [f"  {claim.rel_op.replace('==', '='):>2} {end}", *_wrapped(remark, 8, 0)]
     return "\n".join(lines if report is None else [*lines, "", *_summary(report)])
 
 
@@ -167,14 +167,14 @@ def _beside(text: str) -> str:
 
 def _aligned(part: Chain | Cases | str, remarks: list[str]) -> str:
     if isinstance(part, Cases) and not part.test:
-        rows = [f"&{latex(part.claim)} &&{_beside(remarks[0] + _ranges(part))}"]
+        rows = [f"&{formula_latex(part.claim)} &&{_beside(remarks[0] + _ranges(part))}"]
     elif not isinstance(part, Chain):
         rows = [f"&{_beside(_words(part))} &&{_beside(remarks[0])}"]
     else:
-        rows = [f"&{latex(part.start)}"]
+        rows = [f"&{formula_latex(part.start)}"]
         for claim, remark in zip(part._claims, remarks, strict=True):
-            end = words_latex("the same") if claim.lhs == claim.rhs else latex(claim.rhs)
-            rows.append(rf"&\quad {LATEX_SIGNS[claim.rel_op]} {end} &&{_beside(remark)}")
+            end = words_latex("the same") if claim.lhs == claim.rhs else formula_latex(claim.rhs)
+            rows.append(rf"&\quad {SIGNS[claim.rel_op]} {end} &&{_beside(remark)}")
     return "\\begin{aligned}\n" + " \\\\[3pt]\n".join(rows) + "\n\\end{aligned}"
 
 
@@ -188,7 +188,7 @@ def as_latex(theorem: Any) -> str:
 
 
 def _inline(formulas: tuple[Formula, ...], guard: Callable[[str], str]) -> str:
-    return ", ".join(f"${guard(latex(formula))}$" for formula in formulas)
+    return ", ".join(f"${guard(formula_latex(formula))}$" for formula in formulas)
 
 
 def _given(chain: Chain, guard: Callable[[str], str] = str) -> str:
@@ -196,11 +196,11 @@ def _given(chain: Chain, guard: Callable[[str], str] = str) -> str:
 
 
 def as_markdown(theorem: Any, report: Any = None) -> str:
-    blocks = [f"**{notebook_text(_heading(theorem))}**", f"$${inert_latex(latex(theorem.statement))}$$"]
-    hypotheses = "; ".join(f"${inert_latex(hypothesis)}$" for hypothesis in _hypotheses(theorem, latex))
+    blocks = [f"**{notebook_text(_heading(theorem))}**", f"$${inert_latex(formula_latex(theorem.statement))}$$"]
+    hypotheses = "; ".join(f"${inert_latex(hypothesis)}$" for hypothesis in _hypotheses(theorem, formula_latex))
     items = [f"*Hypotheses:* {hypotheses}"] if hypotheses else []
     items += [f"*{name}:* {notebook_text(text)}" for name, text in _prose(theorem)]
-    items += [f"${latex(quantity)}$: {notebook_text(meaning)}" for quantity, meaning in _meanings(theorem)]
+    items += [f"${formula_latex(quantity)}$: {notebook_text(meaning)}" for quantity, meaning in _meanings(theorem)]
     blocks.append("\n".join(f"- {item}" for item in items))
     for part, remarks in _remarks(theorem, report):
         if isinstance(part, Chain):

@@ -1,7 +1,7 @@
 """The parts that a derivation is made of: chains of steps, and finite cases."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from math import prod
 from typing import Any, Literal
@@ -55,6 +55,9 @@ class Step(AsWritten):
     reason: str = ""
     source: Any = None
     values: tuple[tuple[str, Formula], ...] = ()
+    # The solver's hints, which the checker confirms: the few relations that the step needs, and the parts that move.
+    _using: tuple[Formula, ...] | None = field(default=None, repr=False)
+    _movement: tuple[Formula, ...] | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.sign, str) or self.sign not in _SIGNS:

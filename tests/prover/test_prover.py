@@ -8,7 +8,7 @@ import sympy as sp
 from sympy import Abs, E, Eq, Max, Min, Rational, Sum, binomial, ceiling, exp, floor, log, sqrt
 
 from symluck import BinomialSum
-from symluck._prover._claims import obstacle
+from symluck._prover import obstacle
 from symluck.proofs import Chain, Derivation, whole
 
 x, y = sp.symbols("x y", real=True)

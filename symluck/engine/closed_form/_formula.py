@@ -1,117 +1,95 @@
-"""A bound's sample complexity as one formula: relax it, solve it, and honour its conditions on the sample size."""
+"""A bound's sample complexity as one formula, with the working that leads to it."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import sympy
-from flint import fmpq
 
 from symluck._prover import Signs
-from symluck._symbolic import as_nonnegative, divisibility, linear_in, substitute
-from symluck._symbolic.printing import condition_text, formula_text
-from symluck.engine.closed_form._lambert import Clipped, Threshold
-from symluck.engine.closed_form._thresholds import NoShape, Solver
-from symluck.engine.rewrite import Relaxation
-from symluck.errors import NoSolution, SymluckError
-from symluck.numerics.arithmetic import working
-from symluck.numerics.evaluator import Evaluation, compile_expression
-from symluck.symbols import epsilon
+from symluck._symbolic import divisibility, printable_rational, relation, substitute, unify
+from symluck._symbolic.printing import formula_text
+from symluck._text import quoted
+from symluck.engine._inputs import read_target
+from symluck.engine._statement import AT_MOST_ONE
+from symluck.engine.closed_form._order import order_of
+from symluck.engine.closed_form._solver import Solver
+from symluck.engine.closed_form._working import Argument, NoShape, Working
+from symluck.engine.rewrite import Rewriting
+from symluck.errors import DomainError, NoClosedForm
+from symluck.numerics.arithmetic import exclusive
+from symluck.symbols import USAGE
+
+FORMS = ("lambert", "elementary", "textbook", "order")
 
 
-def sample_complexity(expr: sympy.Expr, conditions: list[Any], m: sympy.Symbol, elementary: bool, to_one: bool) -> Any:
-    """A size from which on the bound applies and is at most epsilon. With `to_one`, only epsilon <= 1 matters."""
-    expr, from_cases = _eventual_case(expr, m)
-    relaxation = Relaxation([*conditions, *from_cases], m)
-    floor, moving = relaxation.bound(expr).as_independent(m, as_Add=True)
-    conditions = [*conditions, *from_cases, *relaxation.needs]
-    # While what is left cannot be negative, the room above the floor is a positive number like epsilon itself.
-    has_room = floor != 0 and relaxation.signs.nonnegative(moving)
-    room = sympy.Dummy(positive=True) if has_room else epsilon
-    limits = [room <= 1] if to_one and (not has_room or relaxation.signs.nonnegative(floor)) else []
-    solver = Solver([*conditions, *limits], elementary)
+class Derived(NamedTuple):
+    """A formula, and all that a derivation of it needs. `least` is the formula in the symbols that `working` defines."""
+
+    formula: Any
+    statement: Any
+    size: sympy.Symbol
+    least: Any
+    hypotheses: tuple[Any, ...]
+    arguments: list[Argument]
+    working: Working
+
+
+@exclusive
+def derive(bound: Rewriting, form: Any, values: Mapping[str, object]) -> Derived:
+    """Solve bound <= target for the sample size, in the given form and with the given values put in."""
+    if form not in FORMS:
+        raise DomainError(f'form must be "lambert", "elementary", "textbook" or "order", got {quoted(form)}.')
+    size, target = bound._sample_size(), USAGE[bound._target].symbol
+    if size.name in values:
+        raise DomainError(f"{size.name} is what is being solved for, so it takes no value.")
+    others = {name: value for name, value in values.items() if name != target.name}
+    given = (bound.subs(**others) if others else bound)._counted
+    limited = bound.quantity in AT_MOST_ONE
+    level = {}
+    if target.name in values:
+        # A size that meets a target of 1 meets any above it.
+        number = read_target(values[target.name], target.name)
+        level[target] = printable_rational(min(number, type(number)(1)) if limited else number)
+
+    # SymPy opens roots and powers only of symbols whose signs it knows.
+    signed = {
+        name: USAGE[name].symbol
+        for name, s in given._symbols.items()
+        if name in USAGE and USAGE[name].applies_to(s) and not s.is_nonnegative
+    }
+    signed |= {} if size.is_positive else {size.name: sympy.Symbol(size.name, positive=True)}
+    expr, m, *conditions = (unify(part, signed) for part in (given.expr, size, *given.conditions))
+    conditions = [one for one in conditions if one is not sympy.true]
+    whole = [one for one in conditions if m in one.free_symbols and divisibility(one)]
+    of_size = [*whole, relation(m, ">=", 1)]
+    known = [*(one for one in conditions if m not in one.free_symbols), *[relation(target, "<=", 1)] * limited]
+
+    working = Working(known, {target.name, *(symbol.name for symbol in expr.atoms(sympy.Symbol)), *given._symbols})
+    solver = Solver(working, m, "textbook" if form == "order" else form, tuple(of_size))
     try:
-        thresholds = solver.below(moving if has_room else moving + floor, room, m)
-    except NoShape:
-        raise NoSolution(
-            f"no closed form was found for {formula_text(floor + moving)} <= epsilon. "
-            "min_samples gives the exact sample size for given numbers."
+        for condition in conditions:
+            if m in condition.free_symbols and condition not in whole:
+                solver.need(condition)
+        solver.define(expr)
+        statement = solver.prove(expr, target)
+        least, arguments = solver.solution()
+    except NoShape as error:
+        reason = f": {error}" if str(error) else f" for {formula_text(expr)} <= {target}"
+        raise NoClosedForm(
+            f"no closed form was found{reason}. min_samples gives the exact sample size for given numbers."
         ) from None
-    free_of_m = Solver([c for c in (*conditions, *limits) if not c.has(m)], elementary)
-    thresholds += [Threshold(x, x) for c in conditions for x in _least_meeting(c, m, solver, free_of_m)]
-    thresholds += [Threshold(x, x) for x in (*solver.starts, *free_of_m.starts)]
-    formula = _greatest(thresholds, free_of_m.signs)
-    requirements = [*solver.requirements, *free_of_m.requirements, *(c for c in relaxation.needs if not c.has(m))]
-    if has_room:
-        formula, *requirements = (substitute(part, {room: epsilon - floor}) for part in (formula, *requirements))
-        requirements.append(epsilon > floor)
-    return sympy.Piecewise((formula, sympy.And(*requirements)), (sympy.oo, True)) if requirements else formula
 
-
-def _greatest(thresholds: list[Threshold], signs: Signs) -> sympy.Expr:
-    """One formula that is at least each of them."""
-    kept: list[Threshold] = []
-    for new in thresholds:
-        if not any(signs.nonnegative(old.at_least - new.formula) for old in kept):
-            kept = [*(old for old in kept if not signs.nonnegative(new.at_least - old.formula)), new]
-    # SymPy takes branch -1 of W for complex and will not put it in a Max, so such a formula is added to the others.
-    summands, options = [], []
-    for threshold in kept:
-        formula = _unclipped(threshold.formula)
-        if not formula.has(sympy.LambertW):
-            options.append(formula)
-        elif len(kept) == 1 or signs.nonnegative(threshold.at_least):
-            summands.append(formula)
-        else:
-            summands.append(formula - threshold.at_least)
-            options.append(threshold.at_least)
-    if summands and not all(map(signs.nonnegative, options)):
-        options.append(sympy.S.Zero)
-    return sympy.Add(*summands, *([sympy.Max(*options, evaluate=False)] if options else [])) if kept else sympy.S.One
-
-
-def _eventual_case(expr: Any, m: sympy.Symbol) -> tuple[sympy.Expr, list[Any]]:
-    """The expression without the cases that apply at a single m, and the conditions that put m past them."""
-    past: list[Any] = []
-    while isinstance(expr, sympy.Piecewise) and isinstance(first := expr.args[0].args[1], sympy.Eq):
-        line = linear_in(first.lhs - first.rhs, m, m)
-        if line is None:
-            break
-        past.append(m > -line[1] / line[0])
-        expr = sympy.Piecewise(*expr.args[1:])
-    return expr, [relation for relation in past if relation is not sympy.true]
-
-
-def _least_meeting(condition: Any, m: sympy.Symbol, solver: Solver, free_of_m: Solver) -> list[sympy.Expr]:
-    """Where a condition starts to hold for good. That m is whole, and so at least 1, goes without saying."""
-    if not condition.has(m) or divisibility(condition):
-        return []
-    fact = as_nonnegative(condition)
-    if fact is not None:
-        gap, strict = fact
-        if Solver([m >= 1], False).signs.holds(condition):
-            return []
-        try:
-            found = [threshold.formula for threshold in free_of_m.below(-gap, sympy.S.Zero, m)]
-        except (NoShape, NoSolution):
-            pass
-        else:
-            return [(x + 1 if solver.signs.whole(x) else sympy.floor(x) + 1) if strict else x for x in found]
-    raise NoSolution(f"no closed form was found: the condition {condition_text(condition)} may fail for large {m}.")
-
-
-def _unclipped(formula: sympy.Expr) -> sympy.Expr:
-    """Where the target holds for every m, Lambert's W is not real and the formula has no value.
-
-    That takes an absurd target for most bounds, and the formula reads better bare. It keeps its guard if the case
-    arises with every parameter at 1.
-    """
-    while formula.has(Clipped):
-        clipped = next(part for part in sympy.postorder_traversal(formula) if isinstance(part, Clipped))
-        value, least = clipped.args
-        node = compile_expression(sympy.Ge(value, least, evaluate=False))
-        try:
-            with working(64):
-                bare = Evaluation(dict.fromkeys(node.free, fmpq(1))).holds(node)
-        except SymluckError:
-            bare = True
-        formula = substitute(formula, {clipped: value if bare else sympy.Max(value, least, evaluate=False)})
-    return formula
+    formula = least
+    if form == "order":
+        small = [target, *working.definitions, *(s for s in expr.free_symbols if s.name == "delta")]
+        counts = [s for s in least.free_symbols if s.name == "d" or s.name in given._wholes]
+        formula = order_of(least, Signs(working.known), small, counts)
+    needs = [working.written_out(need) for need in working.requirements]
+    formula = working.written_out(formula)
+    if needs:
+        formula = sympy.Piecewise((formula, sympy.And(*needs)), (sympy.oo, True))
+    formula = substitute(formula, level)
+    fixed = (relation(symbol, "==", value) for symbol, value in level.items())
+    return Derived(
+        unify(formula, given._symbols), statement, m, least, (*working.known, *of_size, *fixed), arguments, working
+    )

@@ -22,6 +22,7 @@ class Relaxation(Walk):
         super().__init__(lambda condition: self.signs.holds(condition))
         self.signs, self._variable = signs, variable
         self.needs: list[Any] = []
+        self.lemmas: list[str] = []
         self._reasons: list[str] = []
 
     def steps(self, expr: Any) -> Iterator[tuple[Movement, str]]:
@@ -91,6 +92,7 @@ class Relaxation(Walk):
         for condition in limit or estimate.conditions:
             self.need(condition)
         self._reasons.append(estimate.reason)
+        self.lemmas += [estimate.lemma] if estimate.lemma else []
         if logarithm and estimate.logarithm is not None:
             return self.slot(sympy.log(call), estimate.logarithm)
         if logarithm and side < 0:

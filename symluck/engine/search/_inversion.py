@@ -42,7 +42,8 @@ class _Top(NamedTuple):
 class Inversion:
     """One bound with every parameter but one fixed, and a target."""
 
-    def __init__(self, owner: str, search: Search, domain: Domain, digits: int) -> None:
+    def __init__(self, owner: str, search: Search, domain: Domain, digits: int, target: str) -> None:
+        self._target = target
         self._owner, self._search, self._domain, self._digits = owner, search, domain, digits
         self._name, self._grid = printable(domain.name), domain.grid
         self._lowest, self._highest = domain.lowest, domain.highest
@@ -110,7 +111,7 @@ class Inversion:
             # A symbol with no stated sign is nearly always meant to be positive, as a margin or a class size is.
             positive = replace(self._domain, lowest=self._grid.inside(fmpq(0), 1))
             with suppress(NoSolution):
-                return Inversion(self._owner, search, positive, self._digits).extreme()
+                return Inversion(self._owner, search, positive, self._digits, self._target).extreme()
         first = self._first()
         if first.meets and self._highest is None:
             # Nothing past the first failure matters.
@@ -146,7 +147,7 @@ class Inversion:
         if not isinstance(self._highest if rising else self._lowest, fmpq):
             extent = f"however {'large' if rising else 'small'} {self._name} is, so there is no extreme value"
             extent = extent if proven else f"at every {self._name} tried"
-            raise NoSolution(f"{self._owner} meets epsilon={show(self._search.target)} {extent}.")
+            raise NoSolution(f"{self._owner} meets {self._target}={show(self._search.target)} {extent}.")
         return self._answer(top.probe if rising else first, proven, up=not rising)
 
     def _lowest_point(self, left: Probe, right: Probe) -> Probe:
@@ -169,7 +170,7 @@ class Inversion:
 
     def _past_the_limit(self) -> DomainError:
         return DomainError(
-            f"the {self._name} at which {self._owner} reaches epsilon is past the limit of 39,000 digits."
+            f"the {self._name} at which {self._owner} reaches {self._target} is past the limit of 39,000 digits."
         )
 
     def _never(self, reached: _Top, proven: bool, first: Probe | None = None) -> Exception:
@@ -198,7 +199,7 @@ class Inversion:
             reason = f"as {self._name} grows it tends to its floor, {floor}"
         else:
             reason = f"it is {_rough(best.value)} at {self._name}={_rough(best.point)}"
-        goal = f"at or under epsilon={show(search.target)}: {reason}."
+        goal = f"at or under {self._target}={show(search.target)}: {reason}."
         if proven:
             return NeverMet(f"{self._owner} {'is never' if first else 'never stays'} {goal}")
         return NoSolution(f"{self._owner} was not found to {'be' if first else 'settle'} {goal}")
@@ -210,7 +211,7 @@ class Inversion:
         answer = round_outwards(self._as_decimal(point, up), self._digits, up)
         if self._is_printable(point) and not self._search.probe(read_rational(str(answer), self._name)).meets:
             raise PrecisionError(
-                f"the stretch of {self._name} that meets epsilon is too narrow for {self._digits} digits. Ask for more."
+                f"the stretch of {self._name} that meets {self._target} is too narrow for {self._digits} digits. Ask for more."
             )
         return Answer(answer, proven)
 

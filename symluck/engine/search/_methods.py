@@ -2,14 +2,11 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import NoReturn, Self
+from typing import NoReturn
 
 import mpmath
 import sympy
 
-from symluck._symbolic import (
-    range_of,
-)
 from symluck._text import printable
 from symluck.engine._inputs import read_target, read_values
 from symluck.engine._statement import Statement
@@ -19,7 +16,6 @@ from symluck.engine.search._search import Search
 from symluck.errors import DomainError, UnprovenWarning, warn_caller
 from symluck.numerics.arithmetic import exclusive, read_digits, result_bits, working
 from symluck.numerics.evaluator import symbol_name
-from symluck.symbols import USAGE
 
 
 class Searching(Statement):
@@ -34,17 +30,17 @@ class Searching(Statement):
         self._require_free_target()
         if name in values:
             raise DomainError(f"{printable(name)} is what is being solved for, so it takes no value.")
-        names = ["epsilon", *(other for other in self._symbols if other != name)]
+        names = [self._target, *(other for other in self._symbols if other != name)]
         inputs = read_values(self.name, values, names, self._wholes)
-        target = read_target(values["epsilon"])
-        del inputs["epsilon"]
+        target = read_target(values[self._target], self._target)
+        del inputs[self._target]
         with working(64):
             fixed = self._checked(inputs, (check for check in self._checks if name not in check.node.free))
         if name not in self._constraints:
             self._constraints[name] = constraints_on(symbol, self._checks, self.expr)
         domain = domain_of(name, self._constraints[name], fixed, result_bits(digits))
         search = Search(self._node, domain.guards, name, fixed, target, domain.grid)
-        return Inversion(printable(self.name), search, domain, digits)
+        return Inversion(printable(self.name), search, domain, digits, self._target)
 
     def _warned(self, answer: Answer, symbol: sympy.Symbol) -> int | mpmath.mpf:
         if not answer.proven:
@@ -70,15 +66,6 @@ class Searching(Statement):
         """
         self._refuse_unnamed(unnamed)
         return self._warned(search_for(self, values), self._sample_size())
-
-    @cached_property
-    def _counted(self) -> Self:
-        """The bound with its sample size made a whole number of at least 1, if the symbol does not say so already."""
-        size = self._sample_size()
-        if symbol_name(size) in self._wholes:
-            return self
-        whole = range_of(USAGE["m"].symbol).relations(size)
-        return self._with(self.expr, [*self._declared, *whole], self.parameters)
 
     @exclusive
     def solve(self, variable: object, /, *, digits: int = 15, **values: object) -> int | mpmath.mpf:

@@ -12,6 +12,7 @@ from symluck.proofs.library import (
     _makovoz,
     _margin,
     _sharper,
+    _solving,
     _stability,
 )
 
@@ -46,6 +47,19 @@ RESULTS.stock(
     _makovoz.makovoz_sharp,
     _margin.margin_cover,
     _margin.margin_compression,
+    _solving.tangent,
+    _solving.lambert,
+    _solving.lambert_falling,
+    _solving.iterated_logarithm,
+    _solving.quadratic,
+    _solving.quadratic_root,
+    _solving.squaring,
+    _solving.products,
+    _solving.sum_of_roots,
+    _solving.shares,
+    _solving.unequal_powers,
+    _solving.rounding,
+    _solving.poisson,
 )
 
 OUTSIDE.stock(

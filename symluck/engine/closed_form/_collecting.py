@@ -1,0 +1,206 @@
+"""Sums of logarithms as a paper writes them: one logarithm for each weight, with the constants inside."""
+
+from collections import defaultdict
+from functools import reduce
+from itertools import product
+from typing import Any
+
+import sympy
+
+from symluck._prover import Signs
+from symluck._symbolic import Held, rebuilt
+
+_ZERO, _ONE = sympy.S.Zero, sympy.S.One
+_MOST_TERMS = 60
+# For each weight, the coefficient of the logarithm of each factor. The constant term is filed under e.
+Bracket = dict[Any, dict[Any, Any]]
+
+
+def bracket_of(expr: Any, signs: Signs) -> Bracket:
+    """The expression multiplied out, with each logarithm split over its factors."""
+    bracket: Bracket = defaultdict(lambda: defaultdict(lambda: _ZERO))
+    pending = []
+    for term in _multiplied_out(expr):
+        factors = sympy.Mul.make_args(term)
+        logs = [factor for factor in factors if isinstance(factor, sympy.log) and not factor.is_number]
+        number = sympy.Mul(*(factor for factor in factors if factor.is_number))
+        weight = sympy.Mul(*(factor for factor in factors if not (factor.is_number or factor in logs[:1])))
+        for base, exponent in _factors(logs[0].args[0], signs) if logs else [(sympy.E, _ONE)]:
+            if base.is_number and exponent.is_number:
+                bracket[weight][sympy.E] += number * exponent * sympy.log(base)
+            elif exponent.is_number:
+                bracket[weight][base] += number * exponent
+            else:
+                pending.append(bracket_of(number * weight * exponent * sympy.log(base), signs))
+    return added(bracket, *pending)
+
+
+def added(*brackets: Bracket) -> Bracket:
+    total: Bracket = defaultdict(lambda: defaultdict(lambda: _ZERO))
+    for weight, row in (item for bracket in brackets for item in bracket.items()):
+        for base, k in row.items():
+            total[weight][base] += k
+    rows = {weight: {x: sympy.factor_terms(k) for x, k in row.items() if k != 0} for weight, row in total.items()}
+    return {weight: row for weight, row in rows.items() if row}
+
+
+def _multiplied_out(expr: Any) -> list[Any]:
+    if expr.is_number or not (expr.is_Add or expr.is_Mul):
+        return [expr]
+    parts = [_multiplied_out(part) for part in expr.args]
+    if expr.is_Add:
+        return [term for terms in parts for term in terms]
+    few = reduce(int.__mul__, map(len, parts)) <= _MOST_TERMS
+    return [sympy.Mul(*choice) for choice in product(*parts)] if few else [expr]
+
+
+def _factors(argument: Any, signs: Signs) -> list[tuple[Any, Any]]:
+    """A positive product as powers of positive factors. Those of unknown sign stay together."""
+    found, unsigned = [], _ONE
+    for factor in sympy.Mul.make_args(sympy.factor_terms(collected(argument, signs))):
+        base, exponent = (factor, _ONE) if factor.is_number else factor.as_base_exp()
+        if not signs.nonnegative(base):
+            unsigned *= factor
+        else:
+            inner = _factors(base, signs) if base.is_Mul and not base.is_number else [(base, _ONE)]
+            found += [(one, power * exponent) for one, power in inner]
+    return found + [(unsigned, _ONE)] * (unsigned != 1)
+
+
+def logarithms(row: dict[Any, Any]) -> list[tuple[Any, Any]]:
+    """One weight's row as multiples of as few logarithms as it allows: each a coefficient and an argument."""
+    constant, groups = row.get(sympy.E, _ZERO), list[dict[Any, Any]]()
+    for base in sympy.ordered(row.keys() - {sympy.E}):
+        group = next((one for one in groups if _is_simple(row[base] / next(iter(one.values())))), None)
+        if group is None:
+            groups.append(group := {})
+        group[base] = row[base]
+    found = []
+    for group in groups:
+        unit = min((k if k.is_positive else -k for k in group.values()), key=lambda k: k.evalf())
+        argument = sympy.Mul(*(base ** sympy.cancel(k / unit) for base, k in group.items()))
+        if constant != 0 and abs((constant / unit).evalf()) < 40:
+            argument, constant = argument * _exponential(constant / unit), _ZERO
+        found.append((unit, argument))
+    return found + [(constant, sympy.E)] * (constant != 0)
+
+
+def _is_simple(ratio: Any) -> bool:
+    ratio = sympy.cancel(ratio)
+    return bool(ratio.is_Rational and max(abs(ratio.p), ratio.q) <= 6 and 1 in (abs(ratio.p), ratio.q))
+
+
+def _exponential(number: Any) -> Any:
+    """e^number, with each logarithm in it turned into a power."""
+    terms = sympy.Add.make_args(sympy.expand_mul(number))
+    return sympy.Mul(*(rebuilt(sympy.exp, [term]) for term in terms))
+
+
+def written(bracket: Bracket) -> Any:
+    """A bracket as an expression, with what its terms have in common taken out in front."""
+    terms = [(k, weight * sympy.log(x)) for weight, row in bracket.items() for k, x in logarithms(row)]
+    with_logs = [k for k, rest in terms if rest.has(sympy.log) and k.is_positive]
+    unit = min(with_logs or [k for k, _ in terms if k.is_positive] or [_ONE], key=lambda k: k.evalf())
+    ratios = [sympy.cancel(k / unit) for k, _ in terms]
+    if all(k.is_Rational for k, _ in terms) and not all(ratio.is_Integer for ratio in ratios):
+        unit, ratios = _ONE, [k for k, _ in terms]
+    inside = sympy.Add(*(k * rest for k, (_, rest) in zip(ratios, terms, strict=True)))
+    return _times(unit, _factorised(inside))
+
+
+def _times(number: Any, expr: Any) -> Any:
+    """A product in which SymPy does not take a rational inside a bracket."""
+    return (
+        sympy.Mul(number, expr, evaluate=False) if expr.is_Add and number.is_Rational and number != 1 else number * expr
+    )
+
+
+def _factorised(total: Any) -> Any:
+    """A sum with the factors that its terms share in front, and its numbers left where they are."""
+    if not total.is_Add:
+        return total
+    powers = [dict(factor.as_base_exp() for factor in sympy.Mul.make_args(term)) for term in total.args]
+    common = _ONE
+    for base in (base for base in powers[0] if not base.is_number):
+        exponents = [own.get(base, _ZERO) for own in powers]
+        if len(set(exponents)) == 1 or all(one.is_Rational and one * exponents[0] > 0 for one in exponents):
+            common *= base ** min(exponents, key=lambda one: one if one.is_Rational else 0)
+    total = sympy.Add(*(term / common for term in total.args))
+    # Several logarithms may have one bracket in front of them, as in (a + b)(x ln y + ln z).
+    logs: dict[Any, Any] = defaultdict(lambda: _ZERO)
+    for term in sympy.Add.make_args(total):
+        weight, log = term.as_independent(*(x for x in term.atoms(sympy.log) if not x.is_number), as_Add=False)
+        logs[log] += weight
+    weights = [sympy.factor_terms(weight) for weight in logs.values()]
+    shared = [
+        x for x in sympy.Mul.make_args(weights[0]) if x.is_Add and all(x in sympy.Mul.make_args(w) for w in weights)
+    ]
+    if shared and len(logs) > 1:
+        return common * shared[0] * sympy.Add(*(w / shared[0] * log for w, log in zip(weights, logs, strict=True)))
+    return common * total
+
+
+def with_positive_factors(expr: Any, signs: Signs) -> Any:
+    """A product with the sign taken out of each negative factor, so that -ln x reads ln(1/x)."""
+    factors = []
+    for factor in sympy.Mul.make_args(expr):
+        base, exponent = factor.as_base_exp()
+        turns = (base.is_Add or isinstance(base, sympy.log)) and exponent.is_Integer and not base.is_number
+        if turns and not signs.nonnegative(base) and signs.nonnegative(-base):
+            factors += [sympy.S.NegativeOne**exponent, _opposite(base) ** exponent]
+        else:
+            factors.append(factor)
+    product = sympy.Mul(*factors)
+    logs = [factor for factor in sympy.Mul.make_args(product) if isinstance(factor, sympy.log) and not factor.is_number]
+    return -product / logs[0] * _opposite(logs[0]) if logs and product.as_coeff_Mul()[0] < 0 else product
+
+
+def _opposite(expr: Any) -> Any:
+    return sympy.log(1 / expr.args[0]) if isinstance(expr, sympy.log) else -expr
+
+
+def collected(expr: Any, signs: Signs) -> Any:
+    """The same value, with the logarithms of each bracket collected."""
+    if expr.is_number or not expr.args:
+        return expr
+    if expr.is_Add:
+        return (
+            written(bracket_of(expr, signs))
+            if _has_logs(expr)
+            else sympy.factor_terms(expr.func(*(collected(part, signs) for part in expr.args)))
+        )
+    if expr.is_Mul:
+        return with_positive_factors(sympy.Mul(*(collected(part, signs) for part in expr.args)), signs)
+    if expr.is_Pow:
+        return rebuilt(sympy.Pow, [collected(expr.base, signs), expr.exp])
+    if isinstance(expr, sympy.log):
+        return written(bracket_of(expr, signs))
+    if isinstance(expr, sympy.Sum | sympy.Integral):
+        return sympy.factor_terms(expr)
+    if isinstance(expr, sympy.Max | sympy.Min):
+        return expr.func(*(collected(part, signs) for part in expr.args), evaluate=False)
+    return expr
+
+
+def _has_logs(expr: Any) -> bool:
+    return any(
+        isinstance(x, sympy.log) and not x.is_number
+        for term in _multiplied_out(expr)
+        for x in sympy.Mul.make_args(term)
+    )
+
+
+def exponential_of(expr: Any, divisor: Any, signs: Signs) -> Any:
+    """exp(expr/divisor), with each logarithm turned into a power."""
+    factors = []
+    for weight, row in bracket_of(expr, signs).items():
+        for k, argument in logarithms(row):
+            power = sympy.factor_terms(
+                sympy.cancel(k * weight / divisor)
+                if (k * weight / divisor).is_rational_function()
+                else k * weight / divisor
+            )
+            # SymPy would spread a root of a fraction over its prime factors.
+            long = power.is_Rational and power.q > 2 and argument is not sympy.E
+            factors.append(rebuilt(sympy.Pow, [argument, Held(power) if long else power]))
+    return sympy.Mul(*factors)

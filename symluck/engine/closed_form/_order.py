@@ -1,0 +1,92 @@
+"""The order of a sample complexity: no constants, and no term that another dominates."""
+
+from itertools import product
+from typing import Any
+
+import sympy
+
+from symluck._prover import Signs
+from symluck._symbolic import rebuilt, relation
+
+_ONE = sympy.S.One
+_MODERATE = 100
+
+
+def order_of(formula: Any, signs: Signs, small: list[Any], counts: list[Any]) -> Any:
+    """A formula of which this one is at most a constant times, where `small` are at most ½ and `counts` at least 1."""
+    known = [*(relation(x, "<=", sympy.S.Half) for x in small), *(relation(x, ">=", 1) for x in counts)]
+    return _Order(signs.given(*known)).of(formula)
+
+
+class _Order:
+    def __init__(self, signs: Signs) -> None:
+        self._signs = signs
+
+    def of(self, expr: Any) -> Any:
+        kept: list[Any] = []
+        for term in dict.fromkeys(self._terms(expr)):
+            if not any(self._is_large(other / term) for other in kept):
+                kept = [*(other for other in kept if not self._is_large(term / other)), term]
+        return sympy.factor_terms(sympy.Add(*kept)) if kept else _ONE
+
+    def _terms(self, expr: Any) -> list[Any]:
+        if expr.is_number or (expr.is_Add and self._is_moderate(expr)):
+            return [] if expr.is_negative else [_ONE]
+        if expr.is_Add or isinstance(expr, sympy.Max):
+            return [term for part in expr.args if not self._signs.nonnegative(-part) for term in self._terms(part)]
+        if isinstance(expr, sympy.Min):
+            options = list(dict.fromkeys(map(self.of, expr.args)))
+            return [sympy.Min(*options, evaluate=False) if len(options) > 1 else options[0]]
+        if expr.is_Mul and not expr.could_extract_minus_sign():
+            return [sympy.Mul(*choice) for choice in product(*map(self._terms, expr.args))]
+        if expr.is_Pow and expr.exp.is_Rational and expr.exp > 0:
+            return [rebuilt(sympy.Pow, [term, expr.exp]) for term in self._terms(expr.base)]
+        if expr.is_Pow and expr.exp.is_Rational:
+            parts = sympy.Mul.make_args(sympy.factor_terms(expr.base))
+            return [sympy.Mul(*(self._divisor(part) ** expr.exp for part in parts))]
+        return self._logarithms(expr.args[0]) if isinstance(expr, sympy.log) else [expr]
+
+    def _divisor(self, part: Any) -> Any:
+        if self._is_moderate(part) or (part.is_number and part.is_positive):
+            return _ONE
+        if part.is_Add and all(map(self._signs.nonnegative, part.args)):
+            return sympy.Add(*(term.as_coeff_Mul()[1] for term in part.args))
+        return part
+
+    def _logarithms(self, argument: Any) -> list[Any]:
+        """The logarithm of a product as a term for each large factor. Those of unknown size stay together."""
+        terms, unknown = [], _ONE
+        for factor in sympy.Mul.make_args(argument):
+            base, exponent = factor.as_base_exp()
+            if factor.is_number:
+                terms += [_ONE] * bool(factor > 1)
+            elif not exponent.is_Rational:
+                unknown *= factor
+            elif not self._signs.nonnegative(1 - (x := base ** sympy.sign(exponent))):
+                size = self.of(x)
+                terms += [_ONE] * (size != x)
+                if self._is_large(size):
+                    terms += [sympy.log(size)] * (size != 1)
+                else:
+                    unknown *= size ** abs(exponent)
+        if unknown != 1:
+            inside = [term.args[0] for term in terms if term != 1]
+            return [sympy.log(unknown * sympy.Mul(*inside)), *[_ONE] * (not inside and _ONE in terms)]
+        return terms
+
+    def _is_moderate(self, expr: Any) -> bool:
+        return self._signs.nonnegative(_MODERATE * expr - 1) and self._signs.nonnegative(_MODERATE - expr)
+
+    def _is_large(self, expr: Any) -> bool:
+        """Whether a product is at least some positive constant."""
+        powers = dict(factor.as_base_exp() for factor in sympy.Mul.make_args(expr))
+        for base, exponent in powers.items():
+            # Any power of x outweighs a power of ln x.
+            if isinstance(base, sympy.log) and exponent.is_negative:
+                inner, side = base.args[0].as_base_exp()
+                if (powers.get(inner, sympy.S.Zero) * side).is_positive:
+                    continue
+            at_least_half = exponent.is_Rational and self._signs.nonnegative(2 * base ** sympy.sign(exponent) - 1)
+            if not (at_least_half or self._signs.nonnegative(base**exponent - 1)):
+                return False
+        return True

@@ -1,0 +1,149 @@
+"""Tidying a threshold for print: collect its logarithms, absorb lower terms, and round its constants up."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import sympy
+
+from symluck._prover import Movement, Signs, Unproved, Walk
+from symluck._symbolic import Held, exact_rational, relation, substitute
+from symluck.engine.closed_form._collecting import Bracket, added, bracket_of, collected, with_positive_factors, written
+from symluck.engine.closed_form._lemmas import ROUNDING
+from symluck.engine.closed_form._working import Line, Working
+from symluck.errors import SymluckError
+from symluck.numerics.arithmetic import read_rational, round_outwards
+from symluck.numerics.evaluator import Evaluation, compile_expression
+from symluck.symbols import epsilon
+
+_DIGITS = 3
+_MOST_ABSORBED = 8
+
+
+def tidied(size: Any, m: sympy.Symbol, signs: Signs, working: Working, textbook: bool) -> tuple[Any, list[Line]]:
+    """A size that reads better, and the lines which show that the given one is at most m if that is."""
+    lines: list[Line] = []
+
+    def write(sign: str, to: Any, reason: str, *using: Any, by: Movement | None = None) -> Any:
+        if to != (lines[-1].to if lines else size):
+            lines.append(Line(sign, to, reason, (*signs.conditions, *using), by))
+        return to
+
+    if not textbook:
+        plain = with_positive_factors(size, signs)
+        short = sympy.count_ops(size) < 40 and not size.has(sympy.Max, sympy.Min)
+        current = write("==", sympy.factor_terms(plain) if short else plain, "rearranging")
+    else:
+        current = write("==", collected(size, signs), "collecting terms")
+        for room, value in working.definitions.items():
+            if value.is_Add:  # the floor and the room above it add up to the target
+                whole = {room - term: value - term for term in value.args if term.could_extract_minus_sign()}
+                current = write(
+                    "==", substitute(current, whole), f"by the definition of {room}", working.definition(room)
+                )
+        for _ in range(_MOST_ABSORBED):
+            if (step := next(_absorptions(current, signs), None)) is None:
+                break
+            current = write("<=", step[0].after, step[1], by=step[0])
+        for whole in (True, False):
+            with suppress(Unproved):
+                movement = _Rounding(signs, current, whole).movement(current)
+                current = write("<=", movement.after, "rounding the constants up", by=movement)
+                break
+        number, rest = _leading_number(current)
+        if signs.positive(number) and (short := _rounded(number, 1)) != number:
+            citation = ROUNDING(a=number, b=short, u=rest, x=m)
+            using = (*signs.conditions, relation(m, ">=", short * rest))
+            return short * rest, [*lines, Line("<=", m, "rounding the leading constant up", using, None, citation)]
+    last = Line("<=", m, "by the size of the sample", (*signs.conditions, relation(m, ">=", current)))
+    return current, [*lines, last] if lines else []
+
+
+def _leading_number(expr: Any) -> tuple[Any, Any]:
+    factors = sympy.Mul.make_args(expr)
+    return sympy.Mul(*(x for x in factors if x.is_number)), sympy.Mul(*(x for x in factors if not x.is_number))
+
+
+def _rounded(number: Any, side: int) -> Any:
+    """A constant as it is if it is short, and otherwise to three digits, on the given side."""
+    exact = number._stands_for if isinstance(number, Held) else number
+    if exact.is_Rational and (max(abs(exact.p), exact.q) <= 12 or (exact.is_Integer and abs(exact) < 10_000)):
+        return number
+    try:
+        value = Evaluation({}).accurate(compile_expression(number), 64, _DIGITS)
+        return exact_rational(read_rational(str(round_outwards(value, _DIGITS, side > 0)), "a constant"))
+    except SymluckError:  # it has no enclosure, or is beyond the limit on numbers
+        return number
+
+
+class _Rounding(Walk):
+    """Rounds each constant that sums, products, powers and logarithms lead to."""
+
+    def __init__(self, signs: Signs, size: Any, whole: bool) -> None:
+        """Unless it is to round the `whole`, it leaves the leading constant, as the rest may be negative."""
+        super().__init__(signs.holds)
+        self._kept = None if whole else size
+
+    def moves(self, formula: Any) -> bool:
+        if formula.is_number:
+            return bool(_rounded(formula, 1) != formula)
+        if formula.is_Mul and formula != self._kept and self.moves(_leading_number(formula)[0]):
+            return True
+        opened = formula.is_Add or formula.is_Mul or isinstance(formula, sympy.log | sympy.Max | sympy.Min)
+        parts = formula.args if opened else formula.args[:1] if formula.is_Pow and not formula.base.is_number else ()
+        return any(self.moves(part) for part in parts if not (formula.is_Mul and part.is_number))
+
+    def part(self, formula: Any, side: int) -> Any:
+        if formula.is_number:
+            return self.slot(formula, _rounded(formula, side))
+        number, rest = _leading_number(formula)
+        if number == 1:
+            return None
+        direction = self._sign(number)
+        if formula == self._kept or not self.moves(number):
+            return number * self.walk(rest, side * direction)
+        inner = self._from_zero(rest, side * direction)
+        return direction * self.slot(direction * number, _rounded(direction * number, side * direction)) * inner
+
+
+def _absorptions(size: Any, signs: Signs) -> Iterator[tuple[Movement, str]]:
+    """Steps that each make one bracket shorter and a little larger."""
+    brackets = (x for x in sympy.preorder_traversal(size) if (x.is_Add or isinstance(x, sympy.log)) and not x.is_number)
+    for part in dict.fromkeys(brackets):
+        bracket = bracket_of(part, signs)
+        for weight, bases, replacement, reason in _lower_terms(bracket, signs):
+            rows = {
+                own: {x: k for x, k in row.items() if own != weight or x not in bases} for own, row in bracket.items()
+            }
+            slot, shorter = sympy.Dummy(real=True), written(added(rows, bracket_of(replacement, signs)))
+            walk = Walk(signs.given(relation(part, "<=", shorter)).holds, ((slot, part, shorter),))
+            with suppress(Unproved):
+                yield walk.movement(substitute(size, {part: slot})), reason
+
+
+def _lower_terms(bracket: Bracket, signs: Signs) -> Iterator[tuple[Any, list[Any], Any, str]]:
+    """Terms that another can take in at little cost: their weight, their logarithms, an upper bound, and why."""
+
+    def room_in(weight: Any) -> Any:
+        """The coefficient up to which a constant is small beside the terms of this weight."""
+        row = bracket.get(weight, {})
+        return max((2 * abs(k.evalf()) for x, k in row.items() if x is not sympy.E), default=row.get(sympy.E, 0) / 2)
+
+    entries = ((weight, row, x, k) for weight, row in bracket.items() for x, k in row.items())
+    for weight, row, x, k in entries:
+        if not (k.is_positive and signs.nonnegative(weight)):
+            continue
+        if x is sympy.E:
+            for other in bracket if len(row) == 1 else ():
+                base, exponent = (weight / other).as_base_exp()
+                if base.is_Symbol and exponent.is_positive and k <= room_in(other) and signs.nonnegative(1 - base):
+                    yield weight, [x], k * other, f"{base} is at most 1"
+            continue
+        for other in (other for other, theirs in row.items() if theirs == -k and (x - other).is_positive):
+            if (x - other).is_number and signs.nonnegative(2 - x / other):
+                yield weight, [x, other], k * weight * sympy.log(2), f"{x} is at most twice {other}"
+        shift, symbol = x.as_coeff_Add()
+        if symbol.is_Symbol and len(bracket.get(weight * symbol, ())) > 1 and k <= room_in(weight * symbol):
+            yield weight, [x], k * weight * (symbol + shift - 1), "ln x ≤ x - 1"
+        if x == epsilon and signs.nonnegative(1 - x) and any(theirs.is_negative for theirs in row.values()):
+            yield weight, [x], sympy.S.Zero, f"{x} is at most 1"

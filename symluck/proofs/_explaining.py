@@ -1,0 +1,112 @@
+"""The solver's working as a derivation that the checker can confirm."""
+
+from typing import Any
+
+import sympy
+
+from symluck._prover import lacking
+from symluck._symbolic import Formula, relation
+from symluck._text import printable
+from symluck.engine import Bound, derive
+from symluck.errors import DomainError
+from symluck.numerics.arithmetic import exclusive
+from symluck.proofs._derivation import Derivation
+from symluck.proofs._steps import Chain, Step
+
+_HUGE = sympy.Integer(10) ** 60
+_MOST_ADDED = 12
+_ORDER_NOTE = "The order is this formula without its constants or dominated terms, for targets and delta up to 1/2."
+
+
+@exclusive
+def explain_sample_complexity(bound: Bound, /, form: str = "textbook", **values: object) -> Derivation:
+    """Derive a sample complexity, line by line, from the bound to its formula.
+
+    Parameters
+    ----------
+    bound : Bound
+    form : {"textbook", "lambert", "elementary", "order"}
+        As for `Bound.sample_complexity`. For "order", the lines lead to the textbook form.
+    **values
+        Numbers or formulas to put in first, as for `Bound.sample_complexity`.
+
+    Returns
+    -------
+    Derivation
+        Its statement is that the bound meets its target, and one of its hypotheses is that the sample size is at least
+        the formula. Its `formula` is what `Bound.sample_complexity` returns. Nothing is checked until `check`.
+
+    Raises
+    ------
+    NoSolution
+        If there is no formula.
+
+    Examples
+    --------
+    >>> import symluck as sl
+    >>> derivation = sl.explain_sample_complexity(sl.bounds.vc)
+    >>> derivation.formula == sl.bounds.vc.sample_complexity("textbook")
+    True
+    >>> derivation.check().ok, derivation.rests_on
+    (True, ('tangent', 'lemma-18'))
+    """
+    if not isinstance(bound, Bound):
+        raise DomainError(f"explain_sample_complexity needs a Bound, got a {type(bound).__name__}.")
+    derived = derive(bound, form, values)
+    working, m = derived.working, derived.size
+    stated = [one for one in derived.hypotheses if one.is_Relational]
+    extra = _for_a_value(derived, stated)
+    chains = [_chain(argument, extra) for argument in derived.arguments]
+    return Derivation(
+        derived.statement,
+        chains,
+        hypotheses=[*stated, *extra, *map(working.definition, working.definitions), relation(m, ">=", derived.least)],
+        example={m.name: _HUGE},
+        uses=list(dict.fromkeys(working.uses)),
+        id="sample-complexity",
+        title=f"How many examples {printable(bound.name)} needs",
+        source=bound.source,
+        note=_ORDER_NOTE if form == "order" else "",
+        formula=derived.formula,
+    )
+
+
+def _for_a_value(derived: Any, stated: list[Formula]) -> tuple[Formula, ...]:
+    """The hypotheses that keep the parameters off the edges of their ranges, where a line may have no value."""
+    working, m = derived.working, derived.size
+    extra = list(dict.fromkeys(working.generic))
+    lines = [(line.to, line.using) for argument in derived.arguments for line in argument.lines]
+    starts = [(argument.start, argument.lines[0].using) for argument in derived.arguments]
+    whole = [(formula, tuple(stated)) for formula in (*extra, *working.definitions.values(), derived.least)]
+    for formula, known in (*whole, *starts, *lines):
+        for _ in range(_MOST_ADDED):
+            flaw = lacking(formula, tuple(one for one in (*known, *extra) if one.is_Relational and one != formula))
+            needed = [one for one in _free_of(flaw and flaw.needed, m) if one not in extra]
+            if not needed:
+                break
+            extra += needed
+    return tuple(extra)
+
+
+def _free_of(condition: Any, m: sympy.Symbol) -> list[Formula]:
+    """A condition; or, if it says that a product is positive, that its factors which are free of m are."""
+    if condition is None or not condition.is_Relational:
+        return []
+    sign = ">" if condition.rel_op == "!=" and condition.lhs.is_nonnegative else condition.rel_op
+    if m not in condition.free_symbols:
+        return [relation(condition.lhs, sign, condition.rhs)]
+    factors = (factor.as_base_exp()[0] for factor in sympy.Mul.make_args(condition.lhs))
+    return [relation(x, ">", 0) for x in factors if m not in x.free_symbols and x.is_nonnegative and not x.is_positive]
+
+
+def _chain(argument: Any, extra: tuple[Formula, ...]) -> Chain:
+    steps = []
+    for line in argument.lines:
+        using = tuple(dict.fromkeys(one for one in (*line.using, *extra) if one.is_Relational))
+        hints: dict[str, Any] = {"_using": using, "_movement": line.movement and tuple(line.movement)}
+        if line.citation is None:
+            steps.append(Step(line.sign, line.to, "symbolic", line.reason, **hints))
+        else:
+            source, values = line.citation.lemma.id, tuple(line.citation.values.items())
+            steps.append(Step(line.sign, line.to, "cited", line.reason, source, values, **hints))
+    return Chain(argument.start, argument.title, argument.given, tuple(steps))

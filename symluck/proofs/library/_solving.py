@@ -1,0 +1,164 @@
+"""The lemmas from which sample complexities are derived."""
+
+from typing import Any
+
+from sympy import E, Eq, Le, Symbol, exp, log, sqrt
+
+from symluck.engine import solver_lemmas as lemmas
+from symluck.functions import BinaryKL
+from symluck.proofs._derivation import Derivation
+from symluck.proofs._steps import Chain
+
+a, b, c, p, q, s, u, v, w, x, y, T = (getattr(lemmas, name) for name in "abcpqsuvwxyT")
+_TANGENT = "ln z ≤ z - 1"
+
+
+def _proved(lemma: Any, title: str, *chains: Chain, **example: object) -> Derivation:
+    return Derivation(
+        lemma.statement, chains, hypotheses=lemma.hypotheses, id=lemma.id, title=title, verdict="holds", example=example
+    )
+
+
+def _directly(lemma: Any, title: str, reason: str) -> Derivation:
+    return _proved(lemma, title, Chain(lemma.statement.lhs).symbolic("<=", lemma.statement.rhs, reason))
+
+
+def tangent() -> Derivation:
+    return _proved(
+        lemmas.TANGENT,
+        "Where a line overtakes a logarithm, to within a factor of e/(e - 1)",
+        Chain((a * log(x) + b) / x)
+        .symbolic("=", (a * log(T * x / (E * a)) + a + a * log(a / T) + b) / x, "splitting the logarithm")
+        .symbolic("<=", T / E + (a * log(a / T) + b) / x, _TANGENT)
+        .symbolic("<=", T, "by the size of x"),
+    )
+
+
+def lambert() -> Derivation:
+    return _proved(
+        lemmas.LAMBERT,
+        "Where a line overtakes a logarithm: w is -W₋₁(-exp(-b/a) T/a), or more",
+        Chain((a * log(x) + b) / x)
+        .symbolic("=", a * (log(T * x / (a * w)) + log(w) + b / a + log(a / T)) / x, "splitting the logarithm")
+        .symbolic("<=", a * (log(T * x / (a * w)) + w) / x, "by the choice of w")
+        .symbolic("<=", a * (T * x / (a * w) - 1 + w) / x, _TANGENT)
+        .symbolic("<=", T, "the difference is (w - 1)(T/w - a/x)"),
+    )
+
+
+def lambert_falling() -> Derivation:
+    return _proved(
+        lemmas.LAMBERT_FALLING,
+        "Where a line and a logarithm together reach a level: w is W(exp(b/a) T/a), or more",
+        Chain((b - a * log(x)) / x)
+        .symbolic("=", a * (b / a - log(a / T) - log(w) - log(T * x / (a * w))) / x, "splitting the logarithm")
+        .symbolic("<=", a * (w - log(T * x / (a * w))) / x, "by the choice of w")
+        .symbolic("<=", a * w / x, "this logarithm is at least 0")
+        .symbolic("<=", T, "by the size of x"),
+    )
+
+
+def iterated_logarithm() -> Derivation:
+    inner, rest = s * log(x) + c, a * log(y) + b
+    return _proved(
+        lemmas.ITERATED_LOGARITHM,
+        "Where a line overtakes the logarithm of a logarithm",
+        Chain(inner)
+        .symbolic("=", s * log(T * x / (E * a)) + s + s * log(a / T) + c, "splitting the logarithm")
+        .symbolic("<=", s * T * x / (E * a) + s * log(a / T) + c, _TANGENT)
+        .symbolic("<=", y * T * x / (E * a) + y, "by the choice of y"),
+        Chain((a * log(inner) + b) / x)
+        .symbolic("=", (a * log(inner / y) + rest) / x, "splitting the logarithm")
+        .symbolic("<=", (a * (inner / y - 1) + rest) / x, _TANGENT)
+        .symbolic("<=", T / E + rest / x, "by the chain above")
+        .symbolic("<=", T, "by the size of x"),
+    )
+
+
+def quadratic_root() -> Derivation:
+    root = 2 * T / (a + sqrt(a**2 + 4 * b * T))
+    return _proved(
+        lemmas.QUADRATIC_ROOT,
+        "A quadratic is under its level up to its root",
+        Chain(u * (a + sqrt(a**2 + 4 * b * T)) - 2 * T).symbolic("<=", 0, "u is at most the root"),
+        Chain(a * u + b * u**2 - T)
+        .symbolic("=", (u - root) * (b * u + T / root), "factorising")
+        .symbolic("<=", 0, "the first factor is not positive, and the second is"),
+        Chain(a * u + b * u**2).symbolic("<=", T),
+    )
+
+
+def quadratic() -> Derivation:
+    return _proved(
+        lemmas.QUADRATIC,
+        "A quadratic, with no root in the answer",
+        Chain(a * u + b * u**2)
+        .symbolic("<=", T / 2 + a**2 * u**2 / (2 * T) + b * u**2, "the difference is (au - T)²/(2T)")
+        .symbolic("<=", T, "by the size of u"),
+    )
+
+
+def squaring() -> Derivation:
+    return _proved(
+        lemmas.SQUARING,
+        "Moving a root to one side, and squaring",
+        Chain(u + v)
+        .symbolic("=", T + (v**2 - u**2 + 2 * T * u - T**2) / (T + v - u), "the difference of two squares")
+        .symbolic("<=", T, "the numerator is at most 0, and the denominator is positive"),
+    )
+
+
+def products() -> Derivation:
+    return _directly(lemmas.PRODUCTS, "The geometric and the arithmetic mean", "the difference is (u - v)²/4")
+
+
+def sum_of_roots() -> Derivation:
+    return _directly(lemmas.SUM_OF_ROOTS, "Two terms under one root", "the squares differ by (u - v)²")
+
+
+def shares() -> Derivation:
+    return _directly(lemmas.SHARES, "Terms that meet their shares of a target meet it together", "adding the two")
+
+
+def unequal_powers() -> Derivation:
+    excess = log(x) - log(c / T) / q
+    return _proved(
+        lemmas.UNEQUAL_POWERS,
+        "A faster power is below a slower one, past the point where both meet the target",
+        Chain((c / T) ** (1 / q)).symbolic("<=", x, "by the size of x"),
+        Chain(excess).symbolic(">=", 0, "taking logarithms"),
+        Chain(log(c / x**q))
+        .symbolic("=", log(T) - q * excess, "splitting the logarithm")
+        .symbolic("<=", log(T) - p * excess, "p is at most q"),
+        Chain(c / x**q).symbolic("<=", lemmas.UNEQUAL_POWERS.statement.rhs, "taking exponentials"),
+    )
+
+
+def rounding() -> Derivation:
+    return _proved(
+        lemmas.ROUNDING,
+        "A leading constant may be rounded up, whatever the sign of the rest",
+        Chain(a * u, given=[u >= 0]).symbolic("<=", b * u, "a is at most b").symbolic("<=", x),
+        Chain(a * u, given=[u < 0]).symbolic("<=", 0, "a is positive").symbolic("<=", x),
+    )
+
+
+def poisson() -> Derivation:
+    rate, step, limit = Symbol("q", positive=True), Symbol("s", positive=True), Symbol("p", positive=True)
+    budget = rate * step**2 / 2
+    return Derivation(
+        Le(budget, BinaryKL(rate, limit)),
+        [
+            Chain(1 + step + step**2 / 2).symbolic("<=", exp(step), "the first terms of its series"),
+            Chain(log(1 + step + step**2 / 2)).symbolic("<=", step, "taking logarithms"),
+            Chain(budget)
+            .symbolic("<=", limit - rate - rate * log(limit / rate), "by the chain above")
+            .symbolic("<=", rate * log(rate / limit) + (1 - rate) * log((1 - rate) / (1 - limit)), "ln z ≥ 1 - 1/z")
+            .symbolic("=", BinaryKL(rate, limit), "by definition"),
+        ],
+        hypotheses=[Eq(limit, rate * (1 + step + step**2 / 2)), limit < 1],
+        id="poisson",
+        title="klInv(q, c) ≤ q + √(2qc) + c",
+        note="With c = q s²/2, p is q + √(2qc) + c. The divergence rises with p, so its inverse at c is at most p.",
+        verdict="holds",
+    )
