@@ -6,9 +6,10 @@ from . import (
     proofs as proofs,
     symbols as symbols,
 )
+from ._latex import latex as latex
 from .bounds import Luckiness as Luckiness, best_ghost_size as best_ghost_size, catalogue as catalogue
 from .data import Certificate as Certificate, certify as certify
-from .engine import Bound as Bound, enclose as enclose, evaluate as evaluate
+from .engine import Bound as Bound, enclose as enclose, evaluate as evaluate, parse as parse
 from .errors import (
     DomainError as DomainError,
     MissingExtra as MissingExtra,

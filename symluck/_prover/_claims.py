@@ -29,8 +29,9 @@ class Prover(Series):
         ordered = relation(left, "<" if strict else "<=", right)
         return (
             (not strict and isinstance(right, sympy.Max) and left in right.args)
-            or self.holds(gap, strict)
             or self.by_shape(right - left, strict)
+            or (not strict and right.has(sympy.log) and not left.has(sympy.log) and self._by_one_term(left, right))
+            or self.holds(gap, strict)
             or (not strict and (self._by_declared_facts(left, right) or self._by_powers(left, right)))
             or self._by_logarithms_of_sides(left, right, strict)
             or self._by_terms(left, right, strict, splits)
@@ -66,19 +67,18 @@ class Prover(Series):
             return False
         return all(self.supposing(case).proves(claim, splits - 1) for case in self.open_choices[-1])
 
-    def by_shape(self, formula: Formula, strict: bool) -> bool:
-        """The sign of a sum or a product from those of its parts, which spares multiplying them out."""
-        parts = formula.args
-        if formula.is_Add and all(self.by_shape(part, False) for part in parts):
-            if not strict or any(self.by_shape(part, True) for part in parts):
-                return True
-        elif formula.is_Mul and len(parts) > 1:
-            unsigned = [part for part in parts if not self.by_shape(part, strict)]
-            if len(unsigned) % 2 == 0 and all(self.holds(-self.value(part), strict) for part in unsigned):
-                return True
-        elif formula.is_Pow and self.by_shape(formula.base, strict and not formula.exp.is_negative):
-            return True
-        return self.holds(self.value(formula), strict)
+    def _by_one_term(self, left: Formula, right: Formula) -> bool:
+        """A sum of terms that are not negative is at least any one, even without its logarithms of at least 1."""
+        factors = sympy.Mul.make_args(right)
+        logs = [factor for factor in factors if factor.has(sympy.log) and not factor.is_number]
+        if not logs:
+            return self.holds(self.value(right) - self.value(left))
+        rest, (base, exponent) = right / logs[0], logs[0].as_base_exp()
+        if not self.by_shape(rest, False):
+            return False
+        if logs[0].is_Add and all(self.by_shape(term, False) for term in base.args):
+            return any(self._by_one_term(left, rest * term) for term in base.args)
+        return bool(exponent.is_positive) and self.holds(self.value(base) - 1) and self._by_one_term(left, rest)
 
     def _by_declared_facts(self, left: Formula, right: Formula) -> bool:
         """A function, or its logarithm, against one of its estimates; or against a level, by its inverse."""

@@ -34,6 +34,7 @@ from symluck.numerics.arithmetic import midpoint, spend, working
 _DEEPEST = 14
 _MOST_FACTORED_DEGREE = 40
 _MOST_PAIRED = 14
+_MOST_TERMS_TRIED = 5
 _ROUNDING_BITS = 40
 
 
@@ -233,14 +234,8 @@ class Signs:
             return False
         self._failed.add((name, strict, thorough))  # also stops a rule from leading back to its own goal
         self._depth += 1
-        rules = (
-            self._by_rounding,
-            self._by_facts,
-            self._by_factors,
-            self._by_roots,
-            self._by_logarithms,
-            self._by_discriminant,
-        )
+        rules = (self._by_rounding, self._by_own_facts, self._by_factors, self._by_facts)
+        rules += (self._by_roots, self._by_logarithms, self._by_discriminant)  # type: ignore[assignment]
         proved = any(rule(polynomial, strict, thorough) for rule in rules)
         proved = proved or (thorough and self._by_wider_search(polynomial, strict))
         self._depth -= 1
@@ -271,16 +266,21 @@ class Signs:
             lower += coefficient * monomial_of(rest)
         return bool(groups) and self._nonnegative(lower, strict, False)
 
+    def _by_own_facts(self, polynomial: Polynomial, strict: bool, thorough: bool) -> bool:
+        """The facts that speak of its atoms alone are few, and mostly enough."""
+        own = set(atoms_in(polynomial))
+        facts = [fact for known, fact in self._facts.values() if own.issuperset(atoms_in(known))]
+        return self._refutes(polynomial, strict, facts, 2)
+
     def _by_facts(self, polynomial: Polynomial, strict: bool, thorough: bool) -> bool:
         facts = [fact for _, fact in self._facts.values()]
-        return refute(
-            self._denial(polynomial, strict),
-            facts,
-            self._monomial_sign,
-            len(self.atoms) + 1,
-            4 if thorough else 2,
-            False,
+        # Multiplying every fact into a long polynomial is slow, and is kept for a thorough search.
+        return self._refutes(
+            polynomial, strict, facts, 4 if thorough else 2 if len(polynomial) <= _MOST_TERMS_TRIED else 0
         )
+
+    def _refutes(self, polynomial: Polynomial, strict: bool, facts: list[Fact], rounds: int) -> bool:
+        return refute(self._denial(polynomial, strict), facts, self._monomial_sign, len(self.atoms) + 1, rounds, False)
 
     def _by_wider_search(self, polynomial: Polynomial, strict: bool) -> bool:
         denial, facts = self._denial(polynomial, strict), [fact for _, fact in self._facts.values()]

@@ -77,11 +77,27 @@ class Translation(Elementary):
         if not condition.is_Relational:
             return condition is sympy.true
         gap, sign = self.value(condition.lhs) - self.value(condition.rhs), condition.rel_op
+        if condition.rhs == 0 and sign in (">", ">=", "!=") and self.by_shape(condition.lhs, sign != ">="):
+            return True
         if sign == "==":
             return self.holds(gap) and self.holds(-gap)
         gaps = (gap, -gap, gap * gap) if sign == "!=" else (gap if ">" in sign else -gap,)
         efforts = dict.fromkeys((False, self.thorough))
         return any(self.holds(one, sign not in ("<=", ">="), effort) for effort in efforts for one in gaps)
+
+    def by_shape(self, formula: Formula, strict: bool) -> bool:
+        """The sign of a sum or a product from those of its parts, which spares multiplying them out."""
+        parts = formula.args
+        if formula.is_Add and all(self.by_shape(part, False) for part in parts):
+            if not strict or any(self.by_shape(part, True) for part in parts):
+                return True
+        elif formula.is_Mul and len(parts) > 1:
+            unsigned = [part for part in parts if not self.by_shape(part, strict)]
+            if len(unsigned) % 2 == 0 and all(self.holds(-self.value(part), strict) for part in unsigned):
+                return True
+        elif formula.is_Pow and self.by_shape(formula.base, strict and not formula.exp.is_negative):
+            return True
+        return self.holds(self.value(formula), strict)
 
     def demand(self, condition: Formula, formula: Formula, wording: str = "") -> None:
         """Something without which the formula has no value."""
@@ -188,7 +204,8 @@ class Translation(Elementary):
         if self.ball(result) is None:
             self.record(result - exponent - 1)
             if self.thorough:
-                self.record(result * (exponent - 1) + 1)
+                if self.holds(-exponent + 1):
+                    self.record(exponent**2 + exponent + 1 - result)
                 if self.holds(exponent):
                     self.record(result - exponent**2 / 2 - exponent - 1)
         return result
@@ -202,7 +219,7 @@ class Translation(Elementary):
         if self.ball(result) is None:
             self.record(argument - 1 - result)
             self.record(result - 1 + argument**-1)
-            if self.sign(result) is None and (sign := self.sign(argument - 1)) is not None:
+            if (sign := self.sign(argument - 1)) is not None:
                 self.record(result, strict=sign == 1)
         return result
 

@@ -1,6 +1,7 @@
 """Reading formulas and relations, and substituting into them safely."""
 
 from symluck._symbolic._held import Held, exact_rational, printable_rational
+from symluck._symbolic._parsing import name_of, parsed
 from symluck._symbolic._reading import (
     as_conditions,
     as_expression,

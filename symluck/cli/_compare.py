@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from symluck._extras import installed
 from symluck._text import quoted
 from symluck.cli._output import terminal_width
-from symluck.cli._values import find_bound, parameter_name, read_assignments
+from symluck.cli._values import parameter_name, read_assignments
 from symluck.errors import DomainError
 
 if TYPE_CHECKING:
@@ -68,9 +68,11 @@ def run(args: argparse.Namespace) -> int:
 
 def _read_words(words: list[str]) -> "tuple[list[Bound] | None, dict[str, Any]]":
     """The bounds named, wherever they stand, and the values."""
+    from symluck.bounds import by_name
+
     joined = re.sub(r" ?= ?", "=", " ".join(" ".join(words).split())).split()
     names = [word for word in joined if word[0].isalpha() and "=" not in word]
-    bounds = [find_bound(name) for word in names for name in word.split(",") if name]
+    bounds = [by_name[name] for word in names for name in word.split(",") if name]
     return bounds or None, read_assignments([word for word in joined if word not in names])
 
 

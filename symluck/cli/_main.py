@@ -20,6 +20,7 @@ _COMMANDS = {
     "show": "state a bound, with its conditions, assumptions and source",
     "eval": "evaluate a bound, to any number of proven digits",
     "samples": "find the sample size that a target needs, or its formula",
+    "solve": "find the extreme value of any parameter that meets a target",
     "diff": "differentiate a bound",
     "compare": "put bounds side by side, in a table or a plot",
     "check": "check the proofs of the paper's results",

@@ -15,6 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from symluck._symbolic.printing import condition_text, formula_latex, formula_text, plain_text
+    from symluck._text import in_ascii
     from symluck.engine import conditions_text, inequality_latex
 
     bound = find_bound(args.bound)
@@ -33,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
             }
         )
     elif args.latex:
-        print(inequality_latex(bound))
+        print(in_ascii(inequality_latex(bound)))
     else:
         print(f"{bound.name}: {bound.quantity} <= {formula_text(bound.expr)}")
         print_field("where:", [f"{name} is {meaning}" for name, meaning in bound.meanings.items()])

@@ -10,23 +10,15 @@ from symluck.errors import DomainError
 if TYPE_CHECKING:
     from symluck.engine import Bound
 
-_SPELLINGS = {
-    "δ": "delta",
-    "ε": "epsilon",
-    "ϵ": "epsilon",
-    "eps": "epsilon",
-    "β": "beta",
-    "ν": "nu",
-    "ρ": "rho",
-    "τ": "tau",
-    "kl": "KL",
-}
+_NAME = re.compile(r"[\w\s]*|[A-Za-z_]{2,}(-[A-Za-z_]{2,})+")
 # A name, as opposed to the e of 1e6, starts a word or follows a separator.
 _ASSIGNMENT = re.compile(r"(?:^|(?<=[\s,;]))([^\W\d][\w-]*)\s*=")
 
 
 def parameter_name(spelling: str) -> str:
-    return _SPELLINGS.get(spelling, spelling)
+    from symluck._symbolic import name_of
+
+    return "KL" if spelling == "kl" else name_of(spelling)
 
 
 def read_assignments(words: list[str]) -> dict[str, str]:
@@ -46,7 +38,7 @@ def read_assignments(words: list[str]) -> dict[str, str]:
 
 
 def add_bound(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("bound", metavar="BOUND", help='a name from "symluck list"')
+    parser.add_argument("bound", metavar="BOUND", help='a name from "symluck list", or a formula in quotes')
 
 
 def add_values(parser: argparse.ArgumentParser) -> None:
@@ -60,9 +52,15 @@ def add_digits(parser: argparse.ArgumentParser) -> None:
 
 
 def find_bound(name: str) -> "Bound":
-    """A bound or a lemma. Hyphens and capitals are forgiven."""
+    """A bound or a lemma by name, where hyphens and capitals are forgiven; or the bound that a formula states."""
     from symluck.bounds import by_name
+    from symluck.engine import Bound, parse
 
     if "=" in name:
         raise DomainError(f'name a bound before the values, got {quoted(name)}. "symluck list" names them all.')
-    return by_name[name]
+    if name in by_name or _NAME.fullmatch(name):
+        return by_name[name]
+    formula = parse(name)
+    # A formula in epsilon is a tail, as textbooks write one.
+    is_tail = any(str(symbol) == "epsilon" for symbol in formula.free_symbols)
+    return Bound(formula, name="formula", quantity="probability" if is_tail else "risk")

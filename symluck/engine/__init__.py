@@ -18,13 +18,14 @@ from symluck.engine._access import (
 from symluck.engine._assumptions import Assumption, Kind, assumed
 from symluck.engine._bound import Bound
 from symluck.engine._conditions import confidence_note
-from symluck.engine._display import conditions_text, inequality_latex
+from symluck.engine._display import bound_latex, conditions_text, inequality_latex, with_cases
 from symluck.engine._inputs import enclose, evaluate, read_values
+from symluck.engine._parse import parse
 from symluck.engine._record import Step
 from symluck.engine._values import value_of
-from symluck.engine.closed_form import FORMS, derive, solver_lemmas
+from symluck.engine.closed_form import derive, solver_lemmas
 from symluck.engine.search import Answer, search_for
 
-__all__ = ["Bound", "enclose", "evaluate"]
+__all__ = ["Bound", "enclose", "evaluate", "parse"]
 
 _publish(__name__)

@@ -6,7 +6,7 @@ from typing import Any
 import sympy
 
 from symluck._symbolic import divisibility
-from symluck._symbolic.printing import condition_text, formula_latex, formula_text
+from symluck._symbolic.printing import LINE, aligned, condition_text, formula_latex, formula_text, rows, width_of
 from symluck._text import inert_latex, notebook_text, words_latex
 
 _INEQUALITIES = (sympy.Ge, sympy.Gt, sympy.Le, sympy.Lt)
@@ -79,3 +79,23 @@ def statement_markdown(bound: Any) -> str:
     if bound.assumptions:
         parts.append(f"Assumes: {'; '.join(map(notebook_text, bound.assumptions))}.")
     return "\n\n".join(parts)
+
+
+def with_cases(formula: Any, lead: str = "", conditions: Iterable[Any] = ()) -> str:
+    """A formula that fits a page. A case that is infinite gives way to the condition under which the other holds."""
+    needs = list(conditions)
+    if isinstance(formula, sympy.Piecewise) and len(formula.args) == 2 and formula.args[1].args[0] is sympy.oo:
+        formula, needs = formula.args[0].args[0], [*sympy.ordered(sympy.And.make_args(formula.args[0].args[1])), *needs]
+    lines = rows(lead, formula, {str(symbol) for symbol in formula.atoms(sympy.Symbol)} | {"R"})
+    for place, need in enumerate(map(formula_latex, needs)):
+        words = rf"\quad \text{{for }} {need}" if place == 0 else rf"\ {need}"
+        fits = width_of(lines[-1] + words) <= LINE
+        lines[-1] += "," * (place > 0)
+        lines[-1:] = [f"{lines[-1]} {words}"] if fits else [lines[-1], rf"\quad {words}"]
+    return aligned(lines)
+
+
+def bound_latex(bound: Any) -> str:
+    """What a bound says, with the conditions that are not just that a count is whole, to fit a page."""
+    stated = (condition for condition in bound._declared if not divisibility(condition))
+    return with_cases(bound.expr, rf"{_left_side(bound)} \le", stated)

@@ -9,6 +9,7 @@ import sympy
 from symluck._symbolic import Formula, as_conditions, as_expression, as_relation, substitute, variables
 from symluck._text import UnknownName, quoted, unknown_parameter
 from symluck.errors import DomainError
+from symluck.numerics.arithmetic import exclusive
 from symluck.proofs import _render
 from symluck.proofs._checker import check
 from symluck.proofs._report import Report
@@ -122,8 +123,9 @@ class Derivation(Theorem):
         """Check every step, and every result that a step cites."""
         return check(self, resolve)
 
+    @exclusive
     def latex(self) -> str:
-        """The steps as LaTeX ``aligned`` blocks, with the reason beside each."""
+        """The statement and its steps in LaTeX, in ASCII and for amsmath, with the reason under each step."""
         return _render.as_latex(self)
 
 

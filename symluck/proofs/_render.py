@@ -8,13 +8,14 @@ from typing import Any
 from sympy import Basic, Mod, Symbol
 
 from symluck._symbolic import Formula, declared, substitute, variables
-from symluck._symbolic.printing import SIGNS, formula_latex, plain
-from symluck._text import escape_latex, inert_latex, notebook_text, printable, quoted, words_latex
+from symluck._symbolic.printing import LINE, SIGNS, formula_latex, plain, rows, width_of
+from symluck._text import escape_latex, in_ascii, inert_latex, notebook_text, printable, quoted, words_latex
 from symluck.proofs._quantities import glossary
 from symluck.proofs._steps import Cases, Chain, Step
 
 _TEXT_WIDTH = 100
 _REASON_WIDTH = 46
+_PAGE_WIDTH = 72
 _ANY = Symbol("AnySymbol")
 
 
@@ -92,15 +93,12 @@ def _heading(theorem: Any) -> str:
 
 
 def _meanings(theorem: Any) -> list[tuple[Formula, str]]:
-    chains = [part for part in getattr(theorem, "parts", ()) if isinstance(part, Chain)]
-    return glossary([theorem.statement, *(claim for chain in chains for claim in chain._claims)])
+    return glossary([theorem.statement, *_formulas_in(theorem)])
 
 
 def _hypotheses(theorem: Any, show: Callable[[Formula], str]) -> list[str]:
     """The hypotheses, led by the signs that symbols are declared to have, as the checker assumes those too."""
-    chains = [part for part in getattr(theorem, "parts", ()) if isinstance(part, Chain)]
-    in_chains = [formula for chain in chains for formula in (*chain._claims, *chain.given)]
-    symbols = variables(theorem.statement, *theorem.hypotheses, *in_chains)
+    symbols = variables(theorem.statement, *theorem.hypotheses, *_formulas_in(theorem))
     known = [condition for symbol in symbols for condition in declared(symbol, symbol)]
     # Symbols under the same condition share it, as in "d, m whole".
     groups: dict[Formula, list[Formula]] = {}
@@ -161,30 +159,80 @@ def as_text(theorem: Any, report: Any = None) -> str:
 
 
 def _beside(text: str) -> str:
-    rows = [words_latex(line) for line in wrap(text, _REASON_WIDTH, break_on_hyphens=False)]
-    return r"{\small\begin{array}{l}" + r"\\".join(rows) + r"\end{array}}"
+    lines = [words_latex(line) for line in wrap(text, _REASON_WIDTH, break_on_hyphens=False)]
+    return r"{\small\begin{array}{l}" + r"\\".join(lines) + r"\end{array}}"
 
 
 def _aligned(part: Chain | Cases | str, remarks: list[str]) -> str:
     if isinstance(part, Cases) and not part.test:
-        rows = [f"&{formula_latex(part.claim)} &&{_beside(remarks[0] + _ranges(part))}"]
+        lines = [f"&{formula_latex(part.claim)} &&{_beside(remarks[0] + _ranges(part))}"]
     elif not isinstance(part, Chain):
-        rows = [f"&{_beside(_words(part))} &&{_beside(remarks[0])}"]
+        lines = [f"&{_beside(_words(part))} &&{_beside(remarks[0])}"]
     else:
-        rows = [f"&{formula_latex(part.start)}"]
+        lines = [f"&{formula_latex(part.start)}"]
         for claim, remark in zip(part._claims, remarks, strict=True):
             end = words_latex("the same") if claim.lhs == claim.rhs else formula_latex(claim.rhs)
-            rows.append(rf"&\quad {SIGNS[claim.rel_op]} {end} &&{_beside(remark)}")
-    return "\\begin{aligned}\n" + " \\\\[3pt]\n".join(rows) + "\n\\end{aligned}"
+            lines.append(rf"&\quad {SIGNS[claim.rel_op]} {end} &&{_beside(remark)}")
+    return "\\begin{aligned}\n" + " \\\\[3pt]\n".join(lines) + "\n\\end{aligned}"
 
 
 def as_latex(theorem: Any) -> str:
-    blocks = []
+    """The statement and each part, for a page: a long line is broken, and its reason goes beneath it."""
+    taken = {symbol.name for symbol in variables(theorem.statement, *theorem.hypotheses, *_formulas_in(theorem))} | {
+        "R"
+    }
+    claim = theorem.statement
+    blocks = [rf"\noindent\textbf{{{escape_latex(theorem.title or theorem.id)}.}}"]
+    short, long = [], []
+    for hypothesis in _hypotheses(theorem, formula_latex):
+        (short if width_of(hypothesis) < LINE / 2 else long).append(hypothesis)
+    blocks += [f"Let {'; '.join(f'${one}$' for one in short)}."] * bool(short)
+    for hypothesis in (one for one in theorem.hypotheses if formula_latex(one) in long):
+        blocks.append(rf"Suppose that \begin{{align*}} {_gathered(_relation_rows(hypothesis, taken))} \end{{align*}}")
+    blocks.append(rf"Then \begin{{align*}} {_gathered(_relation_rows(claim, taken))} \end{{align*}}")
+    blocks += [
+        f"Here ${formula_latex(quantity)}$ is {escape_latex(meaning)}." for quantity, meaning in _meanings(theorem)
+    ]
     for part, remarks in _remarks(theorem, None):
-        if isinstance(part, Chain) and (part.title or part.given):
-            blocks.append(f"{escape_latex(part.title)} {_given(part)}".strip())
-        blocks.append(f"\\[\n{_aligned(part, remarks)}\n\\]")
-    return "\n".join(blocks)
+        if isinstance(part, Chain):
+            blocks += [f"{escape_latex(part.title)} {_given(part)}".strip()] * bool(part.title or part.given)
+            lines = rows("", part.start, taken)
+            for step, remark in zip(part.steps, remarks, strict=True):
+                lines += [*rows(rf"\quad {SIGNS[step.sign]}", step.to, taken), *_beneath(remark)]
+        else:
+            claimed = isinstance(part, Cases) and not part.test
+            lines = (
+                _relation_rows(part.claim, taken)
+                if claimed
+                else list(map(words_latex, wrap(_words(part), _PAGE_WIDTH)))
+            )
+            lines += _beneath(remarks[0] + (_ranges(part) if claimed else ""))
+        blocks.append(f"\\[\n\\begin{{aligned}}\n{_gathered(lines)}\n\\end{{aligned}}\n\\]")
+    return in_ascii("\n".join(blocks))
+
+
+def _formulas_in(theorem: Any) -> list[Formula]:
+    chains = [part for part in getattr(theorem, "parts", ()) if isinstance(part, Chain)]
+    return [formula for chain in chains for formula in (*chain._claims, *chain.given)]
+
+
+def _relation_rows(claim: Formula, taken: set[str]) -> list[str]:
+    if width_of(whole := formula_latex(claim)) <= LINE:
+        return [whole]
+    if width_of(left := formula_latex(claim.lhs)) < 12:
+        return rows(f"{left} {SIGNS[claim.rel_op]}", claim.rhs, taken)
+    return [*rows("", claim.lhs, taken), *rows(rf"\quad {SIGNS[claim.rel_op]}", claim.rhs, taken)]
+
+
+def _gathered(lines: list[str]) -> str:
+    return "&" + " \\\\\n&".join(lines)
+
+
+def _beneath(remark: str) -> list[str]:
+    return [
+        rf"\qquad\qquad {{\scriptstyle {words_latex(line)}}}"
+        for line in wrap(remark, _PAGE_WIDTH, break_on_hyphens=False)
+    ]
 
 
 def _inline(formulas: tuple[Formula, ...], guard: Callable[[str], str]) -> str:

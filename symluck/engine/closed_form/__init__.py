@@ -1,5 +1,5 @@
 """Sample complexities as formulas."""
 
 from symluck.engine.closed_form import _lemmas as solver_lemmas
-from symluck.engine.closed_form._formula import FORMS, derive
+from symluck.engine.closed_form._formula import derive
 from symluck.engine.closed_form._methods import ClosedForms

@@ -24,7 +24,17 @@ def bracket_of(expr: Any, signs: Signs) -> Bracket:
         factors = sympy.Mul.make_args(term)
         logs = [factor for factor in factors if isinstance(factor, sympy.log) and not factor.is_number]
         number = sympy.Mul(*(factor for factor in factors if factor.is_number))
-        weight = sympy.Mul(*(factor for factor in factors if not (factor.is_number or factor in logs[:1])))
+        weight = sympy.Mul(
+            *(
+                collected(factor, signs) if factor.is_Pow else factor
+                for factor in factors
+                if not (factor.is_number or factor in logs[:1])
+            )
+        )
+        scale, weight = (
+            weight.as_independent(*weight.free_symbols, as_Add=False) if weight.free_symbols else (weight, _ONE)
+        )
+        number *= scale
         for base, exponent in _factors(logs[0].args[0], signs) if logs else [(sympy.E, _ONE)]:
             if base.is_number and exponent.is_number:
                 bracket[weight][sympy.E] += number * exponent * sympy.log(base)
@@ -57,7 +67,7 @@ def _multiplied_out(expr: Any) -> list[Any]:
 def _factors(argument: Any, signs: Signs) -> list[tuple[Any, Any]]:
     """A positive product as powers of positive factors. Those of unknown sign stay together."""
     found, unsigned = [], _ONE
-    for factor in sympy.Mul.make_args(sympy.factor_terms(collected(argument, signs))):
+    for factor in sympy.Mul.make_args(sympy.factor_terms(_over_one_line(collected(argument, signs)))):
         base, exponent = (factor, _ONE) if factor.is_number else factor.as_base_exp()
         if not signs.nonnegative(base):
             unsigned *= factor
@@ -65,6 +75,11 @@ def _factors(argument: Any, signs: Signs) -> list[tuple[Any, Any]]:
             inner = _factors(base, signs) if base.is_Mul and not base.is_number else [(base, _ONE)]
             found += [(one, power * exponent) for one, power in inner]
     return found + [(unsigned, _ONE)] * (unsigned != 1)
+
+
+def _over_one_line(expr: Any) -> Any:
+    factors = sympy.Mul.make_args(expr)
+    return sympy.Mul(*(sympy.together(x) if x.is_Add and x.is_rational_function() else x for x in factors))
 
 
 def logarithms(row: dict[Any, Any]) -> list[tuple[Any, Any]]:
@@ -102,8 +117,9 @@ def written(bracket: Bracket) -> Any:
     with_logs = [k for k, rest in terms if rest.has(sympy.log) and k.is_positive]
     unit = min(with_logs or [k for k, _ in terms if k.is_positive] or [_ONE], key=lambda k: k.evalf())
     ratios = [sympy.cancel(k / unit) for k, _ in terms]
-    if all(k.is_Rational for k, _ in terms) and not all(ratio.is_Integer for ratio in ratios):
-        unit, ratios = _ONE, [k for k, _ in terms]
+    if len({frozenset(rest.atoms(sympy.log)) for _, rest in terms}) == 1 and all(k.is_Rational for k in ratios):
+        scale = sympy.ilcm(1, 1, *(k.q for k in ratios))  # a polynomial reads best with whole coefficients
+        unit, ratios = (unit / scale, [k * scale for k in ratios]) if scale < 10 else (unit, ratios)
     inside = sympy.Add(*(k * rest for k, (_, rest) in zip(ratios, terms, strict=True)))
     return _times(unit, _factorised(inside))
 

@@ -76,7 +76,7 @@ def derive(bound: Rewriting, form: Any, values: Mapping[str, object]) -> Derived
     except NoShape as error:
         reason = f": {error}" if str(error) else f" for {formula_text(expr)} <= {target}"
         raise NoClosedForm(
-            f"no closed form was found{reason}. min_samples gives the exact sample size for given numbers."
+            f"no closed form was found{reason}. A search at given numbers, as by min_samples, needs none."
         ) from None
 
     formula = least

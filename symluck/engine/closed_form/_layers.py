@@ -151,13 +151,13 @@ class Layers(Scope):
             for term in sympy.Add.make_args(rest)
             for part in sympy.Mul.make_args(term)
         )
-        if floor == 0 or falls_from_one or self.signs.nonnegative(-rest) or not self.signs.nonnegative(target):
+        if falls_from_one or any(map(self.signs.nonnegative, (-floor, -rest))) or not self.signs.nonnegative(target):
             return None
         working, slot = self.working, sympy.Dummy(real=True)
         self.need(relation(target, ">", floor))
-        at_most_one = self.signs.nonnegative(floor) and self.signs.nonnegative(1 - target)
+        limits = [limit for limit in (target, sympy.S.One) if all(map(self.signs.nonnegative, (floor, limit - target)))]
         room = working.define(target - floor, "gamma", "eta", "zeta")
-        working.known += [relation(room, "<=", 1)] * at_most_one
+        working.known += [relation(room, "<=", limit) for limit in dict.fromkeys(limits)]
         fact = self.prove(rest, room)
         movement = Movement(floor + slot, ((slot, rest, room),))
         return [
@@ -177,7 +177,7 @@ class Layers(Scope):
         if not reasons:
             return self._by_declared_inverse(f, target)
         for outer, part in pending[: reasons[-1]]:
-            level, direction = self._undone(outer, level)
+            level, direction = self._undone(outer, level, -side if part == self.m else None)
             template, inner, side = (
                 substitute(template, {slot: substitute(outer, {_SLOT: slot})}),
                 part,
@@ -217,12 +217,12 @@ class Layers(Scope):
             self.need(relation(base, ">=", 0))
         return _SLOT**degree, sympy.Mul(*(base ** (exponent / degree) for base, exponent in powers))
 
-    def _undone(self, outer: Any, level: Any) -> tuple[Any, int]:
+    def _undone(self, outer: Any, level: Any, hoped: int | None) -> tuple[Any, int]:
         """The value of the slot at which a layer reaches the level, and whether the layer rises (1) or falls (-1)."""
         if outer.is_Add:
             return level - (outer - _SLOT), 1
         if outer.is_Mul:
-            return level / (outer / _SLOT), self.sign(outer / _SLOT)
+            return level / (outer / _SLOT), self.sign(outer / _SLOT, hoped=hoped)
         if isinstance(outer, sympy.log):
             return rebuilt(sympy.exp, [level]), 1
         if isinstance(outer, sympy.exp):
@@ -234,10 +234,10 @@ class Layers(Scope):
             sympy.Pow, [level**direction, sympy.factor_terms(direction / sympy.together(outer.exp))]
         ), direction
 
-    def sign(self, constant: Any, of_exponent: bool = False) -> int:
-        """The sign of a constant. If it is not known, the formula is made conditional on the sign it seems to have."""
+    def sign(self, constant: Any, of_exponent: bool = False, hoped: int | None = None) -> int:
+        """The sign of a constant. If it is not known, the formula is made conditional on the one hoped for, or seen."""
         known = (side for side in (1, -1) if self.signs.nonnegative(side * constant))
-        side = next(known, -1 if constant.as_coeff_Mul()[0] < 0 else 1)
+        side = next(known, hoped or (-1 if constant.as_coeff_Mul()[0] < 0 else 1))
         self.working.require(relation(side * constant, ">", 0), self.signs, of_exponent)
         return side
 

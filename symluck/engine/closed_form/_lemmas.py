@@ -67,7 +67,5 @@ SQUARING = _lemma("squaring", u + v, T, u >= 0, v >= u, v**2 - u**2 + 2 * T * u 
 PRODUCTS = _lemma("products", u * v, ((u + v) / 2) ** 2)
 SUM_OF_ROOTS = _lemma("sum-of-roots", u + v, sqrt(2 * (u**2 + v**2)))
 SHARES = _lemma("shares", u + v, T, u <= s * T, v <= (1 - s) * T)
-UNEQUAL_POWERS = _lemma(
-    "unequal-powers", c / x**q, T * (c / T) ** (p / q) / x**p, p <= q, x >= (c / T) ** (1 / q), positive=(c, p, x, T)
-)
+UNEQUAL_POWERS = _lemma("unequal-powers", c / x**q, c * y ** (p - q) / x**p, p <= q, x >= y, positive=(c, y))
 ROUNDING = _lemma("rounding", a * u, x, a <= b, b * u <= x, positive=(a, x))

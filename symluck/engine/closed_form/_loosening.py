@@ -60,8 +60,8 @@ class Loosening(Layers):
             self.need(relation(power.as_base_exp()[0], ">", 0))
             if side < 0:
                 return 1 + u, "exp(u) ≥ 1 + u"
-            self.need(relation(u, "<=", sympy.S.Half))
-            return 1 / (1 - u), "exp(u) ≤ 1/(1 - u)"
+            self.need(relation(u, "<=", 1))
+            return 1 + u + u**2, "exp(u) ≤ 1 + u + u² for u ≤ 1"
 
         for power in sympy.ordered(f.atoms(sympy.exp, sympy.Pow)):
             if is_exponential(power, self.m) and self._vanishes(split(exponent(power), self.m, sympy.Add)[1]):
@@ -69,10 +69,12 @@ class Loosening(Layers):
         return None
 
     def by_opening_sums(self, f: Any, target: Any) -> Lines | None:
-        """Free a logarithm or a fractional power of the sum inside it, the innermost first."""
+        """Free a logarithm, a root or a reciprocal of the sum inside it, the innermost first."""
         for part in sympy.postorder_traversal(f):
             logarithm = isinstance(part, sympy.log)
-            if not (logarithm or (part.is_Pow and not part.exp.is_Integer and not self.moves(part.exp))):
+            if not (
+                logarithm or (part.is_Pow and not (part.exp.is_Integer and part.exp > 0) and not self.moves(part.exp))
+            ):
                 continue
             factors = (factor.as_base_exp()[0] for factor in sympy.Mul.make_args(part.args[0]))
             inner = next((one for one in factors if one.is_Add and not is_slow(one, self.m)), None)
@@ -112,27 +114,59 @@ class Loosening(Layers):
             return substitute(whole, {inner: top}), "the leading term of a sum is enough"
         new = top * (2 if side > 0 else _THREE_QUARTERS)
         constants = all(term.rest == 1 and self.signs.nonnegative(term.coefficient) for term in terms)
-        if side > 0 and constants and isinstance(whole, sympy.log) and not self.signs.nonnegative(new - inner):
+        large = self.signs.nonnegative(lead.coefficient - 1)
+        if (
+            side > 0
+            and constants
+            and large
+            and isinstance(whole, sympy.log)
+            and not self.signs.nonnegative(new - inner)
+        ):
             # Under a logarithm a large constant costs little, and a threshold for it might cost much.
             new = sympy.Add(*(term.coefficient for term in terms)) / m**lead.power
         self.need(relation(side * (new - inner), ">=", 0))
         return substitute(whole, {inner: new}), "a sum is within a constant factor of its leading term"
 
     def by_dropping(self, f: Any, target: Any) -> Lines | None:
-        terms = terms_of(f, self.m)
-        kept = [term for term in terms if not self.signs.nonnegative(-term.at(self.m))]
-        if len(kept) == len(terms):
+        """Negative terms go, and so does the negative part of a coefficient whose sign is not known."""
+        terms, kept = terms_of(f, self.m), []
+        for term in terms:
+            if self.signs.nonnegative(-term.at(self.m)):
+                continue
+            if not self.is_signed(term.coefficient) and self.signs.nonnegative(term.rest):
+                parts = _opened(term.coefficient, self.m)
+                gain = sympy.Add(*(part for part in parts if not self.signs.nonnegative(-part)))
+                term = term._replace(
+                    coefficient=gain if self.is_signed(gain) else rebuilt(sympy.Max, [gain, sympy.S.Zero])
+                )
+            kept.append(term)
+        if kept == terms:
             return None
         g = total(kept, self.m)
-        return [self.line(g, "a negative term is dropped"), *self.below(g, target)]
+        return [self.line(g, "what is negative is dropped"), *self.below(g, target)]
+
+    def by_dropping_shifts(self, f: Any, target: Any) -> Lines | None:
+        """1/(m + c) is at most 1/m."""
+        for part in sympy.ordered(f.atoms(sympy.Pow)):
+            line = part.exp.is_negative and linear_in(part.base, self.m, self.m)
+            if line and line[1] != 0 and all(map(self.signs.nonnegative, line)):
+                return self._replacing(f, target, part, lambda whole, side: self._by_lead(whole, whole.base, side))
+        return None
 
     def by_folding(self, f: Any, target: Any) -> Lines | None:
-        """A small multiple of a faster power of m is at most the same multiple of a slower one."""
+        """A small multiple of a faster power of m is at most the same multiple of a slower one.
+
+        That is worth it where the slower one has several terms, which will go under one root in any case.
+        """
         terms = terms_of(f, self.m)
         for small in terms:
             if small.rest == 1 and small.coefficient.is_number and self.signs.nonnegative(2 - small.coefficient):
                 lead = next((one for one in terms if one.rest != 1 and self._outlasts(one, small)), None)
-                if lead is not None and lead.power != small.power and is_slow(lead.rest, self.m):
+                if (
+                    lead is not None
+                    and sum(one.power == lead.power for one in terms) > 1
+                    and is_slow(lead.rest, self.m)
+                ):
                     slot, others = sympy.Dummy(real=True), total([term for term in terms if term != small], self.m)
                     ends = (slot, small.at(self.m), small._replace(power=lead.power).at(self.m))
                     return self._raised(Movement(others + slot, (ends,)), target, f"{self.m} is at least 1")

@@ -1,12 +1,12 @@
 """The order of a sample complexity: no constants, and no term that another dominates."""
 
-from itertools import product
+from itertools import combinations, product
 from typing import Any
 
 import sympy
 
 from symluck._prover import Signs
-from symluck._symbolic import rebuilt, relation
+from symluck._symbolic import rebuilt, relation, substitute
 
 _ONE = sympy.S.One
 _MODERATE = 100
@@ -27,7 +27,13 @@ class _Order:
         for term in dict.fromkeys(self._terms(expr)):
             if not any(self._is_large(other / term) for other in kept):
                 kept = [*(other for other in kept if not self._is_large(term / other)), term]
-        return sympy.factor_terms(sympy.Add(*kept)) if kept else _ONE
+        for term in list(kept):  # a geometric mean is at most the sum
+            if any(self._is_large(a * b / term**2) for a, b in combinations([x for x in kept if x != term], 2)):
+                kept.remove(term)
+        shared = [
+            x for x in sympy.Mul.make_args(kept[0] if kept else _ONE) if all(x in sympy.Mul.make_args(y) for y in kept)
+        ]
+        return sympy.Mul(*shared, sympy.Add(*(term / sympy.Mul(*shared) for term in kept))) if kept else _ONE
 
     def _terms(self, expr: Any) -> list[Any]:
         if expr.is_number or (expr.is_Add and self._is_moderate(expr)):
@@ -56,7 +62,12 @@ class _Order:
     def _logarithms(self, argument: Any) -> list[Any]:
         """The logarithm of a product as a term for each large factor. Those of unknown size stay together."""
         terms, unknown = [], _ONE
-        for factor in sympy.Mul.make_args(argument):
+        # A sum goes by its largest term, which may cancel another factor.
+        sums = {
+            x: self.of(x) for x in (factor.as_base_exp()[0] for factor in sympy.Mul.make_args(argument)) if x.is_Add
+        }
+        terms += [_ONE] * any(x != order for x, order in sums.items())
+        for factor in sympy.Mul.make_args(substitute(argument, sums)):
             base, exponent = factor.as_base_exp()
             if factor.is_number:
                 terms += [_ONE] * bool(factor > 1)
@@ -80,6 +91,11 @@ class _Order:
     def _is_large(self, expr: Any) -> bool:
         """Whether a product is at least some positive constant."""
         powers = dict(factor.as_base_exp() for factor in sympy.Mul.make_args(expr))
+        logs = {
+            base: exponent for base, exponent in powers.items() if isinstance(base, sympy.log) and exponent.is_positive
+        }
+        plain = sympy.Mul(*(base**exponent for base, exponent in powers.items() if base not in logs))
+        powers = logs if self._signs.nonnegative(plain - 1) else powers
         for base, exponent in powers.items():
             # Any power of x outweighs a power of ln x.
             if isinstance(base, sympy.log) and exponent.is_negative:

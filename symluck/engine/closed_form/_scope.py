@@ -6,12 +6,12 @@ from typing import Any, Literal, NamedTuple, Self
 import sympy
 
 from symluck._prover import Movement, Signs, Unproved, Walk
-from symluck._symbolic import as_nonnegative, linear_in, rebuilt, relation, substitute
+from symluck._symbolic import as_nonnegative, denial, linear_in, rebuilt, relation, substitute
 from symluck._symbolic.printing import condition_text
 from symluck.engine.closed_form._lemmas import Citation
 from symluck.engine.closed_form._shapes import Term, is_slow, moves, split, terms_of, total
 from symluck.engine.closed_form._textbook import tidied
-from symluck.engine.closed_form._working import Argument, Line, NoShape, Working
+from symluck.engine.closed_form._working import Argument, Line, NoShape, Working, as_usual
 from symluck.errors import NoSolution
 
 Form = Literal["lambert", "elementary", "textbook"]
@@ -44,6 +44,11 @@ class Scope:
     def signs(self) -> Signs:
         return Signs((*self.working.known, *self._inherited, *self._ensured))
 
+    @property
+    def _at_first(self) -> Signs:
+        """What is known before m has reached any threshold of this scope."""
+        return Signs((*self.working.known, *self._inherited))
+
     def within(self, *conditions: Any, form: Form | None = None) -> Self:
         """A scope with thresholds of its own, for one of several cases."""
         return type(self)(self.working, self.m, form or self.form, (*self._inherited, *self._ensured, *conditions))
@@ -72,17 +77,29 @@ class Scope:
         m, slot = self.m, sympy.Dummy(real=True)
         if power == 1:
             return self.reach(size)
-        signed = self.signs.nonnegative(size) if (1 / power).is_Integer else self.signs.positive(size)
-        least = size if signed else rebuilt(sympy.Max, [size, sympy.S.One])
+        goal = relation(size, "<=", m**power)
+        if not self.signs.nonnegative(size):
+            # It is tidied first, as an even power of it does not rise with its constants.
+            size, lines = tidied(raw := size, m**power, self._at_first, self.working, self.form == "textbook")
+            tidying = [Argument(raw, tuple(lines))] if lines else []
+        else:
+            tidying = []
+        whole, positive = (1 / power).is_Integer, relation(size, ">", 0)
+        signed = self.signs.nonnegative(size) if whole else self.signs.positive(size)
+        least = size if signed or whole else rebuilt(sympy.Max, [size, sympy.S.One])
         root = rebuilt(sympy.Pow, [least, 1 / power])
-        lines = [self.line(least, "it may be less than 1")] * (not signed)
-        lines.append(
-            self.line(
-                m**power, "by the size of the sample", self.reach(root), by=Movement(slot**power, ((slot, root, m),))
-            )
-        )
-        self.arguments.append(Argument(size, tuple(lines)))
-        return relation(size, "<=", m**power)
+        movement, cases = Movement(slot**power, ((slot, root, m),)), [positive] * (not signed and least == size)
+        lines = [self.line(least, "it may be less than 1")] * (least != size)
+        lines.append(self.line(m**power, "by the size of the sample", self.reach(root), *cases, by=movement))
+        self.arguments.append(Argument(size, tuple(lines), given=tuple(cases)))
+        for other in map(denial, cases):
+            self.arguments.append(Argument(size, (self.line(m**power, f"{m} is positive", other),), given=(other,)))
+        self.arguments += tidying
+        return goal
+
+    def is_signed(self, constant: Any) -> bool:
+        """Whether a constant is at least 0, if the symbols that have no stated sign are."""
+        return self.signs.given(*as_usual(constant, self.signs)).nonnegative(constant)
 
     def need(self, condition: Any) -> None:
         """Make a condition hold: by a threshold if it speaks of m, and as a requirement if it does not."""
@@ -103,8 +120,14 @@ class Scope:
             raise NoShape(f"the condition {condition_text(condition)} may fail for large {self.m}") from None
 
     def _one_side_of(self, gap: Any) -> Any:
-        moving = split(gap, self.m, sympy.Add)[1]
-        return relation(-gap if moving.could_extract_minus_sign() and not self.signs.positive(gap) else gap, ">", 0)
+        lead = self._lead(terms_of(gap, self.m))
+        falls = lead.coefficient if lead else split(gap, self.m, sympy.Add)[1]
+        return relation(-gap if falls.could_extract_minus_sign() and not self.signs.positive(gap) else gap, ">", 0)
+
+    def _lead(self, terms: list[Term]) -> Term | None:
+        """The plain power of m that outgrows all the other terms, if there is one."""
+        plain = (term for term in terms if term.rest == 1)
+        return next((one for one in plain if all(self._outlasts(one, term) for term in terms if term != one)), None)
 
     def _ensure(self, gap: Any, strict: bool) -> None:
         m, sign = self.m, ">" if strict else ">="
@@ -112,7 +135,9 @@ class Scope:
         if line := linear_in(gap, m, m):
             self.need(relation(line[0], ">", 0))
             self._ensured.append(self.reach(-line[1] / line[0] + int(strict)))
-        elif (gap.is_Mul and not gap.could_extract_minus_sign()) or (gap.is_Pow and not self.moves(gap.exp)):
+        elif gap.is_Pow and self.moves(gap.exp):
+            self.need(relation(gap.base, ">", 0))
+        elif (gap.is_Mul and not gap.could_extract_minus_sign()) or gap.is_Pow:
             for part in gap.args if gap.is_Mul else gap.args[:1]:
                 self.need(relation(part, sign, 0))
         elif isinstance(gap, sympy.log):
@@ -130,8 +155,7 @@ class Scope:
     def outgrow(self, gap: Any, strict: bool = False) -> Any:
         """Establish a relation which says, once rearranged, that the gap is at least 0 or is above it."""
         m, terms = self.m, terms_of(gap, self.m)
-        plain = [term for term in terms if term.rest == 1]
-        lead = next((one for one in plain if all(self._outlasts(one, term) for term in terms if term != one)), None)
+        lead = self._lead(terms)
         if lead is None:  # it has no leading power, and must be made to grow in some other way
             constant, moving = split(gap, m, sympy.Add)
             return self.prove(-moving, constant - int(strict))
@@ -167,7 +191,7 @@ class Scope:
 
     def solution(self, *also: Any) -> Solution:
         """One formula that is at least every threshold, and at least those given here."""
-        m, signs = self.m, Signs((*self.working.known, *self._inherited))
+        m, signs = self.m, self._at_first
         tidy = {raw: tidied(raw, m, signs, self.working, self.form == "textbook") for raw in self.thresholds}
         signs = signs.given(*self.of_definitions)
         sizes = sorted(dict.fromkeys([*(size for size, _ in tidy.values()), *also]), key=sympy.count_ops, reverse=True)

@@ -58,7 +58,9 @@ class Solver(Loosening):
         loose = (self.by_tangent_to_exponential, self.by_opening_sums, self.by_dropping, self._by_unequal_powers)
         last = (self.by_folding, self.by_roots, self.by_products, self._by_shares)
         # A short formula is worth a constant factor.
-        brief = (self.by_tangent_to_exponential, self.by_roots) if self.form == "textbook" else ()
+        brief = (
+            (self.by_tangent_to_exponential, self.by_dropping_shifts, self.by_roots) if self.form == "textbook" else ()
+        )
         self._depth += 1
         try:
             for rule in (*outer, *brief, *exact, *solving, *loose, *last):
@@ -109,7 +111,9 @@ class Solver(Loosening):
         divisor = next(
             (1 / x for x in factors if x.is_Pow and x.exp.is_Integer and x.exp < 0 and not is_slow(x, m)), None
         )
-        if divisor is None:
+        # Where it is under a root as well, the two must stay alike.
+        roots = (power for power in f.atoms(sympy.Pow) if not power.exp.is_Integer)
+        if divisor is None or any(root.has(divisor.as_base_exp()[0]) for root in roots):
             return None
         self.need(relation(divisor, ">", 0))
         fact = self.outgrow(target * divisor - sympy.Add(*(term.at(m) * divisor for term in terms)))
@@ -143,7 +147,7 @@ class Solver(Loosening):
         for first, second in (list(groups), list(groups)[::-1]) if len(groups) == 2 else ():
             a, rest = split(sympy.factor_terms(groups[first]), m, sympy.Mul)
             b = self._ratio(groups[second], rest**2) if sympy.expand(second - 2 * first) == 0 else None
-            if b is None or self.signs.nonnegative(-a) or self.signs.nonnegative(-b):
+            if b is None or not (self.is_signed(a) and self.is_signed(b)):
                 continue
             u = rest / m**first
             for part, sign in ((a, ">="), (u, ">="), (b, ">"), (target, ">")):
@@ -256,27 +260,28 @@ class Solver(Loosening):
         return lines
 
     def _by_unequal_powers(self, f: Any, target: Any) -> Lines | None:
-        """Raise a term to the slowest power of m, with which it agrees where it meets the target alone."""
+        """Once each term alone meets the target, a faster power of m is at most a multiple of the slowest."""
         m, groups = self.m, self._groups(f) or {}
         if self.form == "textbook" or len(groups) < 2 or any(map(self.moves, groups.values())):
             return None
         least = next((p for p in groups if all(self.signs.nonnegative(q - p) for q in groups)), None)
         if least is None:
             return None
-        power = next(power for power in groups if power != least)
-        for part in (groups[power], least, target):
+        for part in (*groups.values(), least, target):
             self.need(relation(part, ">", 0))
-        citation = lemmas.UNEQUAL_POWERS(c=groups[power], p=least, q=power, x=m, T=target)
-        slot, others = sympy.Dummy(real=True), sympy.Add(*(c / m**p for p, c in groups.items() if p != power))
-        movement = Movement(others + slot, ((slot, groups[power] / m**power, citation.bound),))
-        line = self.line(
-            movement.after,
-            "a faster power falls below a slower",
-            self.reach(citation.goal.rhs),
-            by=movement,
-            citing=citation,
-        )
-        return [line, *self.below(movement.after, target)]
+        alone = [rebuilt(sympy.Pow, [c / target, 1 / power]) for power, c in groups.items()]
+        start = self.working.define(sympy.Max(*alone, evaluate=False), f"{m}_0")
+        reached, lines = self.reach(start), []
+        terms = {power: c / m**power for power, c in groups.items()}
+        for power in (power for power in groups if power != least):
+            citation, slot = (
+                lemmas.UNEQUAL_POWERS(c=groups[power], p=least, q=power, x=m, y=start),
+                sympy.Dummy(real=True),
+            )
+            movement = Movement(sympy.Add(*(terms | {power: slot}).values()), ((slot, terms[power], citation.bound),))
+            lines.append(self.line(movement.after, f"{m} is at least {start}", reached, by=movement, citing=citation))
+            terms[power] = citation.bound
+        return lines + self.below(lines[-1].to, target)
 
     def _by_shares(self, f: Any, target: Any) -> Lines | None:
         """The part that falls most slowly gets most of the target, and the others share the rest."""

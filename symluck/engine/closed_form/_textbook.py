@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import sympy
 
 from symluck._prover import Movement, Signs, Unproved, Walk
-from symluck._symbolic import Held, exact_rational, relation, substitute
+from symluck._symbolic import Held, exact_rational, linear_in, relation, substitute
 from symluck.engine.closed_form._collecting import Bracket, added, bracket_of, collected, with_positive_factors, written
 from symluck.engine.closed_form._lemmas import ROUNDING
 from symluck.engine.closed_form._working import Line, Working
@@ -20,7 +21,7 @@ _DIGITS = 3
 _MOST_ABSORBED = 8
 
 
-def tidied(size: Any, m: sympy.Symbol, signs: Signs, working: Working, textbook: bool) -> tuple[Any, list[Line]]:
+def tidied(size: Any, m: Any, signs: Signs, working: Working, textbook: bool) -> tuple[Any, list[Line]]:
     """A size that reads better, and the lines which show that the given one is at most m if that is."""
     lines: list[Line] = []
 
@@ -45,11 +46,9 @@ def tidied(size: Any, m: sympy.Symbol, signs: Signs, working: Working, textbook:
             if (step := next(_absorptions(current, signs), None)) is None:
                 break
             current = write("<=", step[0].after, step[1], by=step[0])
-        for whole in (True, False):
-            with suppress(Unproved):
-                movement = _Rounding(signs, current, whole).movement(current)
-                current = write("<=", movement.after, "rounding the constants up", by=movement)
-                break
+        with suppress(Unproved):
+            movement = _Rounding(signs).movement(current)
+            current = write("<=", movement.after, "rounding the constants up", by=movement)
         number, rest = _leading_number(current)
         if signs.positive(number) and (short := _rounded(number, 1)) != number:
             citation = ROUNDING(a=number, b=short, u=rest, x=m)
@@ -76,18 +75,21 @@ def _rounded(number: Any, side: int) -> Any:
         return number
 
 
+def _holds_in_general(signs: Signs, condition: Any) -> bool:
+    """Whether it holds but for its edge, where the formula has no value."""
+    return signs.holds(relation(condition.lhs, ">=", condition.rhs) if isinstance(condition, sympy.Gt) else condition)
+
+
 class _Rounding(Walk):
     """Rounds each constant that sums, products, powers and logarithms lead to."""
 
-    def __init__(self, signs: Signs, size: Any, whole: bool) -> None:
-        """Unless it is to round the `whole`, it leaves the leading constant, as the rest may be negative."""
-        super().__init__(signs.holds)
-        self._kept = None if whole else size
+    def __init__(self, signs: Signs) -> None:
+        super().__init__(partial(_holds_in_general, signs))
 
     def moves(self, formula: Any) -> bool:
         if formula.is_number:
             return bool(_rounded(formula, 1) != formula)
-        if formula.is_Mul and formula != self._kept and self.moves(_leading_number(formula)[0]):
+        if formula.is_Mul and self.moves(_leading_number(formula)[0]):
             return True
         opened = formula.is_Add or formula.is_Mul or isinstance(formula, sympy.log | sympy.Max | sympy.Min)
         parts = formula.args if opened else formula.args[:1] if formula.is_Pow and not formula.base.is_number else ()
@@ -100,7 +102,7 @@ class _Rounding(Walk):
         if number == 1:
             return None
         direction = self._sign(number)
-        if formula == self._kept or not self.moves(number):
+        if not (self.moves(number) and self.holds(relation(rest, ">=", 0))):
             return number * self.walk(rest, side * direction)
         inner = self._from_zero(rest, side * direction)
         return direction * self.slot(direction * number, _rounded(direction * number, side * direction)) * inner
@@ -111,39 +113,56 @@ def _absorptions(size: Any, signs: Signs) -> Iterator[tuple[Movement, str]]:
     brackets = (x for x in sympy.preorder_traversal(size) if (x.is_Add or isinstance(x, sympy.log)) and not x.is_number)
     for part in dict.fromkeys(brackets):
         bracket = bracket_of(part, signs)
-        for weight, bases, replacement, reason in _lower_terms(bracket, signs):
-            rows = {
-                own: {x: k for x, k in row.items() if own != weight or x not in bases} for own, row in bracket.items()
-            }
-            slot, shorter = sympy.Dummy(real=True), written(added(rows, bracket_of(replacement, signs)))
-            walk = Walk(signs.given(relation(part, "<=", shorter)).holds, ((slot, part, shorter),))
+        for lower, larger, reason in _lower_terms(bracket, signs):
+            rest = added(bracket, bracket_of(-lower, signs))
+            slot, apart, shorter = (
+                sympy.Dummy(real=True),
+                written(rest) + lower,
+                written(added(rest, bracket_of(larger, signs))),
+            )
+            template, rises = substitute(size, {part: slot}), relation(part, "<=", shorter)
             with suppress(Unproved):
-                yield walk.movement(substitute(size, {part: slot})), reason
+                Walk(partial(_holds_in_general, signs.given(rises)), ((slot, part, shorter),)).walk(template, 1)
+                yield Movement(template, ((slot, apart, shorter),)), reason
 
 
-def _lower_terms(bracket: Bracket, signs: Signs) -> Iterator[tuple[Any, list[Any], Any, str]]:
-    """Terms that another can take in at little cost: their weight, their logarithms, an upper bound, and why."""
+def _lower_terms(bracket: Bracket, signs: Signs) -> Iterator[tuple[Any, Any, str]]:
+    """Terms that another can take in at little cost: each with an upper bound on it, and the reason."""
 
     def room_in(weight: Any) -> Any:
         """The coefficient up to which a constant is small beside the terms of this weight."""
         row = bracket.get(weight, {})
         return max((2 * abs(k.evalf()) for x, k in row.items() if x is not sympy.E), default=row.get(sympy.E, 0) / 2)
 
-    entries = ((weight, row, x, k) for weight, row in bracket.items() for x, k in row.items())
+    entries = (
+        (weight, row, x, k) for weight, row in bracket.items() if signs.nonnegative(weight) for x, k in row.items()
+    )
     for weight, row, x, k in entries:
-        if not (k.is_positive and signs.nonnegative(weight)):
+        term = k * weight * sympy.log(x)
+        if x is sympy.E and k.is_negative and len(row) > 1 and -k <= room_in(weight) / 2:
+            yield term, sympy.S.Zero, "a negative constant is dropped"
+        if not k.is_positive:
             continue
-        if x is sympy.E:
-            for other in bracket if len(row) == 1 else ():
-                base, exponent = (weight / other).as_base_exp()
-                if base.is_Symbol and exponent.is_positive and k <= room_in(other) and signs.nonnegative(1 - base):
-                    yield weight, [x], k * other, f"{base} is at most 1"
-            continue
-        for other in (other for other, theirs in row.items() if theirs == -k and (x - other).is_positive):
-            if (x - other).is_number and signs.nonnegative(2 - x / other):
-                yield weight, [x, other], k * weight * sympy.log(2), f"{x} is at most twice {other}"
-        shift, symbol = x.as_coeff_Add()
-        if symbol.is_Symbol and len(bracket.get(weight * symbol, ())) > 1 and k <= room_in(weight * symbol):
-            yield weight, [x], k * weight * (symbol + shift - 1), "ln x ≤ x - 1"
+        for other in bracket if x is sympy.E and len(row) == 1 else ():
+            base, exponent = (weight / other).as_base_exp()
+            if base.is_Symbol and exponent.is_positive and k <= room_in(other) and signs.nonnegative(1 - base):
+                yield term, k * other, f"{base} is at most 1"
         if x == epsilon and signs.nonnegative(1 - x) and any(theirs.is_negative for theirs in row.values()):
-            yield weight, [x], sympy.S.Zero, f"{x} is at most 1"
+            yield term, sympy.S.Zero, f"{x} is at most 1"
+        [symbol, *others] = x.free_symbols or [sympy.Dummy()]
+        if others or not (line := linear_in(x, symbol, symbol)) or not line[0].is_positive:
+            continue
+        for other, theirs in row.items():
+            low = theirs.is_negative and other.free_symbols == {symbol} and linear_in(other, symbol, symbol)
+            if low and low[0].is_positive:
+                # The ratio of two lines in one symbol tends to a constant, and this one tends to 1.
+                paired, ratio = min(k, -theirs) * weight, x * low[0] / (other * line[0])
+                excess = sympy.cancel(paired * (ratio - 1))
+                if signs.nonnegative(1 - ratio):
+                    yield paired * sympy.log(ratio), sympy.S.Zero, "this ratio is at most 1"
+                elif excess.is_polynomial():
+                    yield paired * sympy.log(ratio), excess, "ln x ≤ x - 1"
+                elif signs.nonnegative(2 - ratio):
+                    yield paired * sympy.log(ratio), paired * sympy.log(2), "this ratio is at most 2"
+        if len(bracket.get(weight * symbol, ())) > 1 and k * line[0] <= room_in(weight * symbol):
+            yield term, k * weight * (x - 1), "ln x ≤ x - 1"

@@ -1,6 +1,5 @@
 """The solver's record: what it has assumed, what it has named, and each line that it has written."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import chain, count
 from typing import Any, NamedTuple
@@ -92,8 +91,7 @@ class Working:
         if signs.nonnegative(-gap):
             raise does_not_fall()
         if not signs.nonnegative(gap):
-            # A symbol with no stated sign is nearly always meant to be positive.
-            plain = [relation(symbol, ">=", 0) for symbol in _unsigned(gap.free_symbols, signs)]
+            plain = as_usual(gap, signs)
             if plain and signs.given(*plain).nonnegative(gap):
                 needed = plain
             elif of_exponent:
@@ -119,7 +117,7 @@ class Working:
                 self.generic.append(condition)
 
 
-def _unsigned(symbols: Iterable[Any], signs: Signs) -> list[Any]:
-    return [
-        symbol for symbol in sympy.ordered(symbols) if not (signs.nonnegative(symbol) or signs.nonnegative(-symbol))
-    ]
+def as_usual(expr: Any, signs: Signs) -> list[Any]:
+    """That each symbol with no stated sign is at least 0, as it is nearly always meant to be."""
+    unsigned = (x for x in sympy.ordered(expr.free_symbols) if not (signs.nonnegative(x) or signs.nonnegative(-x)))
+    return [relation(symbol, ">=", 0) for symbol in unsigned]

@@ -121,15 +121,13 @@ def shares() -> Derivation:
 
 
 def unequal_powers() -> Derivation:
-    excess = log(x) - log(c / T) / q
     return _proved(
         lemmas.UNEQUAL_POWERS,
-        "A faster power is below a slower one, past the point where both meet the target",
-        Chain((c / T) ** (1 / q)).symbolic("<=", x, "by the size of x"),
-        Chain(excess).symbolic(">=", 0, "taking logarithms"),
+        "Past any point, a faster power is at most a multiple of a slower one",
+        Chain(log(y)).symbolic("<=", log(x), "y is at most x"),
         Chain(log(c / x**q))
-        .symbolic("=", log(T) - q * excess, "splitting the logarithm")
-        .symbolic("<=", log(T) - p * excess, "p is at most q"),
+        .symbolic("=", log(c) - p * log(x) - (q - p) * log(x), "splitting the logarithm")
+        .symbolic("<=", log(c) - p * log(x) - (q - p) * log(y), "p is at most q"),
         Chain(c / x**q).symbolic("<=", lemmas.UNEQUAL_POWERS.statement.rhs, "taking exponentials"),
     )
 

@@ -1,0 +1,51 @@
+"""`latex`: a bound, a formula or a derivation for a paper."""
+
+import sympy
+
+from symluck._symbolic import as_formula, divisibility, standard
+from symluck._symbolic.printing import SIGNS, formula_latex
+from symluck._text import in_ascii
+from symluck.engine import Bound, bound_latex, with_cases
+from symluck.numerics.arithmetic import exclusive
+
+
+@exclusive
+def latex(x: object, /) -> str:
+    r"""Set a bound, a formula or a derivation in LaTeX, as a paper would.
+
+    Parameters
+    ----------
+    x : Bound, sympy.Expr, a SymPy relation, or Derivation
+
+    Returns
+    -------
+    str
+        ASCII that needs amsmath and nothing else, with long lines broken. For a bound or a formula it is mathematics,
+        to go between ``\[`` and ``\]``. For a derivation it is text with displays of its own.
+
+    Raises
+    ------
+    DomainError
+        For anything else, text included.
+
+    Examples
+    --------
+    >>> import symluck as sl
+    >>> print(sl.latex(sl.bounds.hoeffding))
+    R \le \hat{R} + \sqrt{\frac{\ln \frac{1}{\delta}}{2 m}}
+    >>> print(sl.latex(sl.bounds.vc.sample_complexity("textbook")))
+    \frac{4.57}{\varepsilon} \left(d \ln \frac{15.7}{\varepsilon} + \ln \frac{4}{\delta}\right)
+    """
+    if isinstance(x, Bound):
+        return in_ascii(bound_latex(x))
+    if hasattr(x, "statement") and hasattr(x, "latex"):  # a derivation; its package is slow to load
+        return x.latex()
+    if isinstance(x, sympy.Rel) and not divisibility(x):
+        claim = standard(x, "the formula", as_written=True)
+        return in_ascii(with_cases(claim.rhs, f"{formula_latex(claim.lhs)} {SIGNS[claim.rel_op]}"))
+    if isinstance(x, sympy.logic.boolalg.Boolean) and not isinstance(x, sympy.Expr):
+        return in_ascii(formula_latex(x))
+    return in_ascii(with_cases(as_formula(x, "what is to be set")))
+
+
+latex.__module__ = "symluck"

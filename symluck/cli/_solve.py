@@ -1,0 +1,37 @@
+"""`symluck solve`."""
+
+import argparse
+
+from symluck.cli._output import notes_on, print_field, print_grounds, print_json
+from symluck.cli._values import add_bound, add_digits, add_values, find_bound, parameter_name, read_assignments
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Find the extreme value of one parameter at which a bound still meets epsilon."
+    parser.epilog = (
+        "examples:\n"
+        "  symluck solve vc d epsilon=0.1 m=1e5 delta=5%\n"
+        "  symluck solve test_set k epsilon=5% m=1000 delta=5%\n"
+        '  symluck solve "ln(H/delta)/m" H epsilon=0.1 m=100 delta=5%'
+    )
+    add_bound(parser)
+    parser.add_argument("variable", metavar="PARAMETER", help="the parameter to solve for, such as d, k or delta")
+    add_values(parser)
+    add_digits(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from flint import fmpz
+
+    bound, variable = find_bound(args.bound), parameter_name(args.variable)
+    values = read_assignments(args.values)
+    answer = bound.solve(variable, digits=args.digits, **values)
+    text = str(fmpz(answer) if isinstance(answer, int) else answer)
+    if args.json:
+        print_json({"bound": bound.name, "variable": variable, "value": text}, notes_on(values))
+        return 0
+    print(f"{bound.name}: {variable} = {text}")
+    print_field("meaning:", [f"this {variable} meets the target, and is the last that does before the bound passes it"])
+    print_field("note:", notes_on(values))
+    print_grounds(bound.assumptions, bound.source)
+    return 0
