@@ -5,7 +5,7 @@ from sympy import Dummy, Product, Sum
 
 from symluck._prover._monotone import Movement, Walk
 from symluck._prover._series import Series
-from symluck._symbolic import Formula, rebuilt, relation, substitute
+from symluck._symbolic import Formula, factors_of, rebuilt, relation, substitute
 from symluck.functions import BinomialSum, facts_of
 
 _MOST_SPLITS = 4
@@ -69,7 +69,7 @@ class Prover(Series):
 
     def _by_one_term(self, left: Formula, right: Formula) -> bool:
         """A sum of terms that are not negative is at least any one, even without its logarithms of at least 1."""
-        factors = sympy.Mul.make_args(right)
+        factors = factors_of(right)
         logs = [factor for factor in factors if factor.has(sympy.log) and not factor.is_number]
         if not logs:
             return self.holds(self.value(right) - self.value(left))

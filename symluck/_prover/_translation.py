@@ -13,7 +13,7 @@ from symluck._prover._elementary import Elementary
 from symluck._prover._ratio import Ratio
 from symluck._prover._signs import Atom
 from symluck._prover._work import Unproved
-from symluck._symbolic import Formula, Held, denial, divisibility, relation
+from symluck._symbolic import Formula, Held, denial, divisibility, factors_of, relation
 from symluck._symbolic.printing import plain
 from symluck.numerics.arithmetic import spend
 
@@ -167,7 +167,7 @@ class Translation(Elementary):
 
     def _by_case(self, formula: Formula) -> Ratio:
         """The case that applies; or an unknown with the sign that all of them have, each where it applies."""
-        signs, rest = [], self
+        signs, rest = list[int | None](), self
         for value, condition in (pair.args for pair in formula.args):
             if rest.settles(condition):
                 if not signs:
@@ -231,7 +231,7 @@ class Translation(Elementary):
             return base ** (halves // 2)
         if halves is not None:
             # A square comes out of a root before it is multiplied out.
-            for factor in sympy.Mul.make_args(formula.base):
+            for factor in factors_of(formula.base):
                 if (
                     factor.is_Pow
                     and factor.exp.is_Integer

@@ -20,6 +20,7 @@ from symluck._symbolic._relations import (
     declared,
     denial,
     divisibility,
+    factors_of,
     is_whole,
     linear_in,
     range_of,

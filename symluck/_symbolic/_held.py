@@ -100,11 +100,11 @@ class _HeldSeries:
         return _nearest(self, max(prec, 128))
 
 
-class HeldSum(_HeldSeries, sympy.Sum):  # type: ignore[misc]
+class HeldSum(_HeldSeries, sympy.Sum):
     pass
 
 
-class HeldProduct(_HeldSeries, sympy.Product):  # type: ignore[misc]
+class HeldProduct(_HeldSeries, sympy.Product):
     pass
 
 

@@ -75,6 +75,11 @@ def range_of(symbol: sympy.Symbol, by_name: bool = True) -> Range:
     return Range(lowest, highest, excludes_zero, whole)
 
 
+def factors_of(product: Formula) -> tuple[Formula, ...]:
+    """The factors of a product. Anything else is its own one factor."""
+    return sympy.Mul.make_args(product)
+
+
 def relation(left: Formula, sign: str, right: Formula) -> Formula:
     return Relational(left, right, sign, evaluate=False)
 

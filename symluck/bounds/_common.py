@@ -15,11 +15,6 @@ ZERO_ONE_LOSS = Assumption("0-1 loss", Kind.ZERO_ONE_LOSS)
 BOUNDED_LOSS = "loss in [0, 1]"
 
 
-def fixed_beforehand(name: str) -> Assumption:
-    """The assumption that a parameter is known before the data."""
-    return Assumption(f"{name} is fixed beforehand", Kind.FIXED, [name])
-
-
 def lg(x: sympy.Expr) -> sympy.Expr:
     """The binary logarithm."""
     return sympy.log(x) / sympy.log(2)

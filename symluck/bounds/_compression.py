@@ -5,7 +5,7 @@ from functools import partial
 from sympy import binomial, log
 
 from symluck._symbolic import is_whole
-from symluck.bounds._common import BOUNDED_LOSS, COMPRESSION, NO_TRAINING_ERROR, ZERO_ONE_LOSS, fixed_beforehand
+from symluck.bounds._common import BOUNDED_LOSS, COMPRESSION, NO_TRAINING_ERROR, ZERO_ONE_LOSS
 from symluck.bounds._luckiness import Luckiness
 from symluck.engine import Assumption, Bound, Kind
 from symluck.functions import BinomialSum, BinomialTailInverse, CampiGaratti
@@ -14,7 +14,7 @@ from symluck.symbols import d, delta, k, m
 
 # A sample at least as lucky is rebuilt from a subset of at most d of the 2m points.
 _SUBSETS = Luckiness(BinomialSum(2 * m, d), conditions=[is_whole(d), d <= m])
-_REBUILT = Assumption("the hypothesis is rebuilt from d of the examples, whatever their order", Kind.OBSERVED, ["d"])
+_REBUILT = "the hypothesis is rebuilt from d of the examples, whatever their order"
 _SIZE = {"d": "the number of examples that the hypothesis is rebuilt from"}
 _bound = partial(Bound, setting=COMPRESSION, meanings=_SIZE)
 
@@ -48,8 +48,8 @@ stable_compression = _bound(
     assumptions=[
         NO_TRAINING_ERROR,
         ZERO_ONE_LOSS,
-        Assumption("the compression has at most d examples", about=["d"]),
-        fixed_beforehand("d"),
+        "the compression has at most d examples",
+        "d is fixed beforehand",
         "dropping other examples changes nothing",
     ],
     source="Bousquet, Hanneke, Moran and Zhivotovskiy 2020",
@@ -61,7 +61,7 @@ scenario = _bound(
     "scenario",
     assumptions=[
         NO_TRAINING_ERROR,
-        Assumption("a convex programme in d variables with a unique solution, one constraint an example", about=["d"]),
+        "a convex programme in d variables with a unique solution, one constraint an example",
     ],
     meanings={"d": "the number of variables of the convex programme"},
     source="Campi and Garatti 2008",
@@ -73,7 +73,7 @@ campi_garatti = _bound(
     "campi_garatti",
     assumptions=[
         Assumption("no error outside the compression", Kind.NO_TRAINING_ERROR),
-        Assumption("the compression of d examples is unchanged by dropping others", about=["d"]),
+        "the compression of d examples is unchanged by dropping others",
         "it is changed by adding a misclassified example",
     ],
     source="Campi and Garatti 2023",

@@ -2,14 +2,14 @@
 
 from sympy import log, sqrt
 
-from symluck.bounds._common import BOUNDED_LOSS, HELD_OUT, ZERO_ONE_LOSS, fixed_beforehand
-from symluck.engine import Assumption, Bound, Kind
+from symluck.bounds._common import BOUNDED_LOSS, HELD_OUT, ZERO_ONE_LOSS
+from symluck.engine import Bound
 from symluck.functions import BinomialTailInverse
 from symluck.symbols import d, delta, k, m, rhat, v
 
 _UNSEEN = "one hypothesis, measured on m held-out examples"
 # Checking again as examples arrive, and stopping at a good result, fails far more often than delta.
-_NO_PEEKING = fixed_beforehand("m")
+_NO_PEEKING = "m is fixed beforehand"
 
 hoeffding = Bound(
     rhat + sqrt(log(1 / delta) / (2 * m)),
@@ -45,7 +45,7 @@ occam = Bound(
     setting="description length",
     assumptions=[
         ZERO_ONE_LOSS,
-        Assumption("the hypothesis takes d bits in a prefix code fixed beforehand", Kind.OBSERVED, ["d"]),
+        "the hypothesis takes d bits in a prefix code fixed beforehand",
     ],
     meanings={"d": "the length of the hypothesis's description, in bits", "k": "the number of training errors"},
     source="Langford 2005",

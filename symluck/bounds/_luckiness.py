@@ -11,7 +11,7 @@ from symluck._symbolic import as_expression, as_formula, range_of, rebuilt, subs
 from symluck._symbolic.printing import formula_text
 from symluck.bounds import _theorems
 from symluck.bounds._common import BOUNDED_LOSS, LUCKINESS, NO_TRAINING_ERROR, ZERO_ONE_LOSS, lg
-from symluck.engine import Assumption, Bound, Kind, parameters_of, stated_conditions
+from symluck.engine import Bound, parameters_of, stated_conditions
 from symluck.errors import DomainError
 from symluck.numerics.arithmetic import exclusive
 from symluck.symbols import d, delta, m, rhat, tau
@@ -102,15 +102,14 @@ class Luckiness:
     def bound(self, agnostic: bool = False, sharp: bool = False) -> Bound:
         """Theorem 8 for this ω, or Theorem 9 if `agnostic`, or their sharper forms if `sharp`."""
         theorem, _ = _THEOREMS[bool(agnostic), bool(sharp)]
-        when, kind = ("fixed beforehand", Kind.FIXED) if self.fixed else ("read off the sample", Kind.OBSERVED)
-        own = {str(symbol) for symbol in self.omega.free_symbols} - {"m", "delta"}
+        when = "fixed beforehand" if self.fixed else "read off the sample"
         return Bound(
             *self._statement(agnostic, sharp),
             f"{theorem.name} with ω = {formula_text(self.omega)}",
             assumptions=[
                 *([BOUNDED_LOSS] if agnostic else [NO_TRAINING_ERROR, ZERO_ONE_LOSS]),
                 "the luckiness is ω-small",
-                Assumption(f"the parameters of ω are {when}", kind, sorted(own)),
+                f"the parameters of ω are {when}",
             ],
             source=theorem.source + ("" if self.fixed else ", stratified by Lemma 19"),
             setting=LUCKINESS,

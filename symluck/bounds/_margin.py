@@ -7,12 +7,12 @@ from sympy import E, binomial, ceiling
 from symluck._symbolic import is_whole
 from symluck.bounds._common import NO_TRAINING_ERROR, ZERO_ONE_LOSS, lg
 from symluck.bounds._luckiness import Luckiness
-from symluck.engine import Assumption, Bound
+from symluck.engine import Bound
 from symluck.functions import BinomialSum
 from symluck.lemmas import PAPER
 from symluck.symbols import d, delta, m
 
-_SETTING = [NO_TRAINING_ERROR, ZERO_ONE_LOSS, Assumption("the feature map is fixed beforehand", about=["d"])]
+_SETTING = [NO_TRAINING_ERROR, ZERO_ONE_LOSS, "the feature map is fixed beforehand"]
 _RATIO = "x = ρ_p ‖α‖₁/Γ for any number p of balls; or the number of support vectors if that is less"
 _ANY_WEIGHTS = [*_SETTING, "the weight vector is a combination of the training points, of unit length"]
 _bound = partial(Bound, setting="margin")

@@ -4,14 +4,14 @@ from functools import partial
 
 from sympy import ceiling, log, sqrt
 
-from symluck.bounds._common import BOUNDED_LOSS, LUCKINESS, NO_TRAINING_ERROR, ZERO_ONE_LOSS, fixed_beforehand, lg
-from symluck.engine import Assumption, Bound, Kind
+from symluck.bounds._common import BOUNDED_LOSS, LUCKINESS, NO_TRAINING_ERROR, ZERO_ONE_LOSS, lg
+from symluck.engine import Bound
 from symluck.lemmas import PAPER
 from symluck.symbols import d, delta, m, rhat, tau
 
-_FIXED = fixed_beforehand("d")
-_REALISABLE = [NO_TRAINING_ERROR, ZERO_ONE_LOSS, _FIXED, Assumption("the luckiness is ω-small", about=["d"])]
-_AGNOSTIC = [BOUNDED_LOSS, _FIXED, Assumption("the luckiness is ω-small at scale tau", Kind.TIED, ["tau", "d"])]
+_FIXED = "d is fixed beforehand"
+_REALISABLE = [NO_TRAINING_ERROR, ZERO_ONE_LOSS, _FIXED, "the luckiness is ω-small"]
+_AGNOSTIC = [BOUNDED_LOSS, _FIXED, "the luckiness is ω-small at scale tau"]
 _bound = partial(Bound, setting=LUCKINESS, meanings={"d": "a number of bits with ω(δ/4) ≤ 2^d"})
 
 covering = _bound(

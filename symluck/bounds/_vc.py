@@ -7,14 +7,14 @@ from sympy import Eq, Max, Piecewise, log, sqrt
 from symluck._symbolic import is_whole
 from symluck.bounds._common import NO_TRAINING_ERROR, VC_CLASS, ZERO_ONE_LOSS
 from symluck.bounds._luckiness import Luckiness
-from symluck.engine import Assumption, Bound, Kind
+from symluck.engine import Bound
 from symluck.functions import BinomialSum, HypergeometricTailInverse
 from symluck.lemmas import PAPER
 from symluck.symbols import d, delta, g, k, m, rhat
 
 # Whatever the algorithm does, it stays in the class, which has at most this many patterns on a double sample.
 _GROWTH = Luckiness(BinomialSum(2 * m, d), fixed=True, conditions=[is_whole(d)])
-_IN_CLASS = Assumption("the hypothesis comes from a class fixed beforehand", Kind.VC_CLASS, ["d"])
+_IN_CLASS = "the hypothesis comes from a class fixed beforehand"
 _VC_DIMENSION = {"d": "the VC dimension of the class"}
 _bound = partial(Bound, setting=VC_CLASS, meanings=_VC_DIMENSION)
 
@@ -57,7 +57,7 @@ hypergeometric = _bound(
     Piecewise((1, Eq(k, m)), (Max(1, _MARKED - 1 - k, evaluate=False) / g, True)),
     [is_whole(d), k <= m],
     "hypergeometric",
-    assumptions=[ZERO_ONE_LOSS, _IN_CLASS, Assumption("the ghost size g is chosen without seeing k", Kind.FREE, ["g"])],
+    assumptions=[ZERO_ONE_LOSS, _IN_CLASS, "the ghost size g is chosen without seeing k"],
     meanings=_VC_DIMENSION | {"k": "the number of training errors"},
     source="Leboeuf, LeBlanc and Marchand 2021",
 )

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _Range = tuple[str, object, object]
 
-_FORMATS = ("text", "markdown", "latex", "csv", "json")
+_FORMATS = ("text", "markdown", "latex", "tabular", "csv", "json")
 _PLOT_SUFFIXES = (".png", ".pdf", ".svg")
 
 
@@ -123,4 +123,4 @@ def _print(table: "Table", style: str) -> None:
     if style == "text":
         Console(width=terminal_width()).print(table, soft_wrap=True)
     else:
-        sys.stdout.write(getattr(table, f"to_{style}")())
+        sys.stdout.write(table.to_latex(bare=True) if style == "tabular" else getattr(table, f"to_{style}")())

@@ -110,7 +110,7 @@ def _checked_steps(bound: Any, form: str, given: dict[str, str]) -> Any:
     return explain_sample_complexity(bound, form, **given).check()
 
 
-def _above(formula: Any, least: int, values: dict[str, str]) -> dict[str, str]:
+def _above(formula: Any, least: int, values: dict[str, Any]) -> dict[str, str]:
     """The size that the formula asks for at these values, and its ratio to the exact one."""
     from symluck.engine import evaluate
 

@@ -6,7 +6,6 @@ from symluck.engine._access import (
     count_of_errors,
     doubt_about,
     fewer_errors,
-    last_step,
     parameter_of,
     parameters_of,
     replaced,
@@ -21,7 +20,6 @@ from symluck.engine._conditions import confidence_note
 from symluck.engine._display import bound_latex, conditions_text, inequality_latex, with_cases
 from symluck.engine._inputs import enclose, evaluate, read_values
 from symluck.engine._parse import parse
-from symluck.engine._record import Step
 from symluck.engine._values import value_of
 from symluck.engine.closed_form import derive, solver_lemmas
 from symluck.engine.search import Answer, search_for

@@ -8,10 +8,9 @@ import sympy
 from sympy.logic.boolalg import Boolean
 
 from symluck._prover import Signs
-from symluck._symbolic import substitute
+from symluck._symbolic import substitute, variables
 from symluck._symbolic.printing import formula_text
 from symluck.engine._inputs import Inputs
-from symluck.engine._record import Step
 from symluck.engine._statement import AT_MOST_ONE, Statement
 from symluck.numerics.arithmetic import exclusive
 from symluck.numerics.evaluator import Evaluation
@@ -49,11 +48,6 @@ def replaced(bound: _Bound, *conditions: Boolean, **details: Any) -> _Bound:
     return bound._with(bound.expr, [*conditions, *bound._declared], bound.parameters, **details)
 
 
-def last_step(bound: Statement) -> Step | None:
-    """The operation that made it, unless it was declared or comes from a pickle that has no record."""
-    return bound._step
-
-
 def says_nothing(bound: Statement, value: Any) -> bool:
     """Whether a value of the bound is vacuous."""
     return bound.quantity in AT_MOST_ONE and bool(value >= 1)
@@ -84,7 +78,7 @@ def fewer_errors(bound: Statement, errors: Any, values: Mapping[str, Any], signs
         return ""
     for name, scale in (("k", 1), ("rhat", values["m"])):
         if (formula := bound.substitutions.get(name)) is not None:
-            known = {symbol: values[symbol.name] for symbol in formula.free_symbols if symbol.name in values}
+            known = {symbol: values[symbol.name] for symbol in variables(formula) if symbol.name in values}
             count = substitute(formula, known) * scale
             if count.is_Rational and errors.is_Rational and name == "rhat":
                 count = count_of_errors(count / scale, scale) or count

@@ -5,16 +5,14 @@ from typing import Any
 from symluck._symbolic import frozen, thawed
 from symluck._symbolic.printing import formula_text
 from symluck._text import printable
-from symluck.engine._assumptions import Assumption
 from symluck.engine._display import statement_latex, statement_markdown
-from symluck.engine._record import Step
 from symluck.engine._values import Evaluating
 from symluck.engine.closed_form import ClosedForms
 from symluck.engine.search import Searching
 from symluck.errors import DomainError
 from symluck.numerics.arithmetic import exclusive
 
-_STORED_FORMAT = 2
+_STORED_FORMAT = 1
 
 
 class Bound(Evaluating, Searching, ClosedForms):
@@ -33,26 +31,15 @@ class Bound(Evaluating, Searching, ClosedForms):
 
     def __getstate__(self) -> tuple[Any, ...]:
         formulas = frozen((self.expr, self._declared, self.parameters))
-        plain = {
-            "assumptions": [assumption.stored() for assumption in self.assumptions],
-            "setting": self.setting.stored(),
-            "substitutions": {name: frozen(value) for name, value in self.substitutions.items()},
-            "_step": self._step and self._step.stored(),
-        }
-        return _STORED_FORMAT, formulas, self._details() | plain
+        substitutions = {name: frozen(value) for name, value in self.substitutions.items()}
+        return _STORED_FORMAT, formulas, self._details() | {"substitutions": substitutions}
 
     @exclusive
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         stored_format, formulas, details = state
         if stored_format > _STORED_FORMAT:
             raise DomainError(f"this bound was stored in format {stored_format}, by a later symluck.")
-        if stored_format > 1:
-            details = details | {
-                "assumptions": [Assumption.restored(*parts) for parts in details["assumptions"]],
-                "setting": Assumption.restored(*details["setting"]),
-                "substitutions": {name: thawed(value) for name, value in details["substitutions"].items()},
-                "_step": details["_step"] and Step.restored(*details["_step"]),
-            }
+        details = details | {"substitutions": {name: thawed(x) for name, x in details["substitutions"].items()}}
         expr, declared, parameters = thawed(formulas)
         self._fill(expr, list(declared), parameters, details)
 
@@ -73,7 +60,7 @@ class Bound(Evaluating, Searching, ClosedForms):
 
 
 def _restore(*state: Any) -> Bound:
-    """Open a bound stored in format 1. Those pickles name this function, so it keeps its name and its place."""
+    """Open a bound that the first release stored. Those pickles name this function, so it keeps its place."""
     bound = object.__new__(Bound)
     bound.__setstate__(state)
     return bound

@@ -25,7 +25,6 @@ from symluck._text import printable, unknown_parameter
 from symluck.engine._assumptions import Assumption, read_assumption
 from symluck.engine._conditions import Check, checks_for
 from symluck.engine._inputs import Inputs
-from symluck.engine._record import Step
 from symluck.errors import DomainError
 from symluck.functions import BinomialSum
 from symluck.numerics.arithmetic import exclusive
@@ -50,7 +49,6 @@ class Statement:
     meanings: Mapping[str, str]
     substitutions: Mapping[str, sympy.Expr]
     _declared: tuple[Boolean, ...]
-    _step: Step | None = None
 
     @exclusive
     def __init__(
@@ -106,23 +104,12 @@ class Statement:
 
     def _details(self) -> dict[str, Any]:
         mappings = {"meanings": dict(self.meanings), "substitutions": dict(self.substitutions)}
-        return {name: getattr(self, name) for name in (*_UNSET, "assumptions", "_step")} | mappings
+        return {name: getattr(self, name) for name in (*_UNSET, "assumptions")} | mappings
 
-    def _with(
-        self,
-        expr: sympy.Expr,
-        relations: Iterable[Any],
-        kept: Iterable[sympy.Expr],
-        step: Step | None = None,
-        **details: Any,
-    ) -> Self:
-        """A bound like this one with another formula. `kept` stay parameters even if the formula has lost them.
-
-        `step` is the operation that leads there. With none, the new formula must be at least as large as the old.
-        """
-        step = step or (self._step if expr == self.expr else Step("weaken", (self,)))
+    def _with(self, expr: sympy.Expr, relations: Iterable[Any], kept: Iterable[sympy.Expr], **details: Any) -> Self:
+        """A bound like this one with another formula. `kept` stay parameters even if the formula has lost them."""
         other = object.__new__(type(self))
-        other._fill(expr, list(relations), kept, self._details() | details | {"_step": step})
+        other._fill(expr, list(relations), kept, self._details() | details)
         return other
 
     def __setattr__(self, name: str, value: object) -> NoReturn:

@@ -3,7 +3,7 @@
 from sympy import E, exp, sqrt
 
 from symluck._symbolic import is_whole
-from symluck.engine import Assumption, Bound, Kind
+from symluck.engine import Bound
 from symluck.functions import BinomialSum
 from symluck.symbols import d, l1, m, n, p, rho, t
 
@@ -79,7 +79,7 @@ makovoz_sharp = Bound(
     [is_whole(p), p >= 1, n >= 2 * p],
     "makovoz_sharp",
     quantity="distance",
-    assumptions=[_DISTANCE, Assumption("rho is the entropy number for p balls", Kind.TIED, ["p", "rho"])],
+    assumptions=[_DISTANCE, "rho is the entropy number for p balls"],
     source=f"symluck's sharper form of {PAPER}, Corollary 28",
 )
 

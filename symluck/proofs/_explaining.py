@@ -5,7 +5,7 @@ from typing import Any
 import sympy
 
 from symluck._prover import lacking
-from symluck._symbolic import Formula, relation
+from symluck._symbolic import Formula, factors_of, relation
 from symluck._text import printable
 from symluck.engine import Bound, derive
 from symluck.errors import DomainError
@@ -95,7 +95,7 @@ def _free_of(condition: Any, m: sympy.Symbol) -> list[Formula]:
     sign = ">" if condition.rel_op == "!=" and condition.lhs.is_nonnegative else condition.rel_op
     if m not in condition.free_symbols:
         return [relation(condition.lhs, sign, condition.rhs)]
-    factors = (factor.as_base_exp()[0] for factor in sympy.Mul.make_args(condition.lhs))
+    factors = (factor.as_base_exp()[0] for factor in factors_of(condition.lhs))
     return [relation(x, ">", 0) for x in factors if m not in x.free_symbols and x.is_nonnegative and not x.is_positive]
 
 

@@ -183,7 +183,7 @@ def as_latex(theorem: Any) -> str:
     }
     claim = theorem.statement
     blocks = [rf"\noindent\textbf{{{escape_latex(theorem.title or theorem.id)}.}}"]
-    short, long = [], []
+    short, long = list[str](), list[str]()
     for hypothesis in _hypotheses(theorem, formula_latex):
         (short if width_of(hypothesis) < LINE / 2 else long).append(hypothesis)
     blocks += [f"Let {'; '.join(f'${one}$' for one in short)}."] * bool(short)
@@ -199,14 +199,10 @@ def as_latex(theorem: Any) -> str:
             lines = rows("", part.start, taken)
             for step, remark in zip(part.steps, remarks, strict=True):
                 lines += [*rows(rf"\quad {SIGNS[step.sign]}", step.to, taken), *_beneath(remark)]
+        elif isinstance(part, Cases) and not part.test:
+            lines = [*_relation_rows(part.claim, taken), *_beneath(remarks[0] + _ranges(part))]
         else:
-            claimed = isinstance(part, Cases) and not part.test
-            lines = (
-                _relation_rows(part.claim, taken)
-                if claimed
-                else list(map(words_latex, wrap(_words(part), _PAGE_WIDTH)))
-            )
-            lines += _beneath(remarks[0] + (_ranges(part) if claimed else ""))
+            lines = [*map(words_latex, wrap(_words(part), _PAGE_WIDTH)), *_beneath(remarks[0])]
         blocks.append(f"\\[\n\\begin{{aligned}}\n{_gathered(lines)}\n\\end{{aligned}}\n\\]")
     return in_ascii("\n".join(blocks))
 

@@ -1,4 +1,4 @@
-"""Where results and outside theorems are filed by id. The library fills the shelves, and citations are read off them."""
+"""Where results and outside theorems are filed by id. The library fills the shelves, and the checker reads them."""
 
 import re
 from collections.abc import Callable

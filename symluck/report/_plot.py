@@ -39,6 +39,8 @@ _GREEK = {"delta": "δ", "epsilon": "ε", "beta": "β", "nu": "ν", "tau": "τ"}
 # Each curve's legend entry and fixed values, for when a later call draws on the same Axes.
 _CURVES: WeakKeyDictionary[object, tuple[str, str]] = WeakKeyDictionary()
 _MOST_INSIDE = 6
+_COLUMN_INCHES = 3.6
+_SMALL_TYPE = 8
 _OUTSIDE = {"loc": "upper left", "bbox_to_anchor": (1.01, 1), "borderaxespad": 0, "frameon": False}
 
 
@@ -55,7 +57,7 @@ def plot(
 
     Bounds and values are as for ``compare``. With ``epsilon``, in ``over`` or as a value, the curves are sample sizes.
     The vacuous region is shaded. A bound is drawn only where it applies, and a caption says why not elsewhere.
-    ``points`` defaults to 100, or 40 for sample sizes.
+    ``points`` defaults to 100, or 40 for sample sizes. On Axes as narrow as a paper's column, the type is set to suit.
 
     >>> import symluck as sl
     >>> from matplotlib.figure import Figure
@@ -167,18 +169,34 @@ def _label(ax: "Axes", findings: Findings, curves: dict[str, list[Row]]) -> None
         ax.set_xlabel(_literal(name), usetex=False)
     on_risk = all(row.quantity == "risk" for row in findings.rows)
     ax.set_ylabel("examples needed $m$" if findings.sample_sizes else "bound on the risk" if on_risk else "bound")
-    ax.set_title(_literal(_in_greek(title(findings))), fontsize="medium", usetex=False)
+    heading = _literal(_in_greek(title(findings)))
+    if _is_narrow(ax):
+        heading = heading.replace(" at ", "\nat ", 1)
+        ax.tick_params(labelsize=_SMALL_TYPE)
+        for axis in (ax.xaxis, ax.yaxis):
+            axis.label.set_fontsize(_SMALL_TYPE)
+    ax.set_title(heading, fontsize=_SMALL_TYPE if _is_narrow(ax) else "medium", usetex=False)
+
+
+def _is_narrow(ax: "Axes") -> bool:
+    """Whether it is about as wide as one column of a paper."""
+    return bool(ax.bbox.width / ax.figure.dpi < _COLUMN_INCHES)
 
 
 def _legend(ax: "Axes") -> None:
     handles = [*ax.lines, *{patch.get_label(): patch for patch in ax.patches}.values()]
     handles = [handle for handle in handles if handle in _CURVES or not str(handle.get_label()).startswith("_")]
     place: dict[str, Any] = _OUTSIDE if len(ax.lines) > _MOST_INSIDE else {}
-    legend = ax.legend(handles, ["."] * len(handles), fontsize="small", handlelength=3, **place)
+    if _is_narrow(ax):  # inside it would hide the curves, and beside them it would leave them no room
+        place = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0, "borderpad": 0.2, "frameon": False}
+    size = _SMALL_TYPE if _is_narrow(ax) else "small"
+    legend = ax.legend(handles, ["."] * len(handles), fontsize=size, handlelength=3, **place)
     # Curves from calls with other values cannot share a title.
     mixed = len({_CURVES[handle][1] for handle in handles if handle in _CURVES}) > 1
     if mixed:
         ax.set_title("")
+    elif _is_narrow(ax):
+        ax.set_title(ax.get_title(), fontsize=size, pad=6 + 1.5 * _SMALL_TYPE * len(handles), usetex=False)
     # Set afterwards, as a legend drops labels that begin with an underscore.
     for handle, text in zip(handles, legend.get_texts(), strict=True):
         if handle in _CURVES:

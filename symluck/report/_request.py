@@ -24,7 +24,7 @@ Selection = str | Bound | Iterable[str | Bound] | Mapping[str, str | Bound] | No
 def select(bounds: Selection) -> dict[str, Bound]:
     """The bounds by their labels, which are distinct."""
     if bounds is None:
-        everything = grouped(catalogue.values(), lambda bound: bound.setting)
+        everything = grouped(catalogue.values(), lambda bound: str(bound.setting))
         bounds = [bound for setting in dict.fromkeys([*BEST_KNOWN, *everything]) for bound in everything[setting]]
     if isinstance(bounds, Mapping):
         named = [(str(label), _look_up(bound)) for label, bound in bounds.items()]

@@ -10,6 +10,7 @@ from symluck.report._latex import as_latex
 from symluck.report._layout import lay_out
 from symluck.report._markup import as_html, as_markdown
 from symluck.report._records import as_csv, as_json
+from symluck.report._tabular import as_tabular
 from symluck.report._terminal import as_text
 
 if TYPE_CHECKING:
@@ -83,9 +84,37 @@ class Table:
         """The table in GitHub's Markdown."""
         return as_markdown(lay_out(self._findings))
 
-    def to_latex(self) -> str:
-        """The table in LaTeX. It needs the booktabs package, and goes in a document as it is or in a float."""
-        return as_latex(lay_out(self._findings, _LATEX_WIDTH))
+    def to_latex(self, *, bare: bool = False, raw_labels: bool = False) -> str:
+        r"""The table in LaTeX.
+
+        Parameters
+        ----------
+        bare : bool
+            By default it is a whole page's worth: a title, the assumptions and the notes, for the booktabs package.
+            If true it is one tabular of numbers, in one style to a column, and the rest is in comments.
+        raw_labels : bool
+            If true, the labels of a bare table are LaTeX of your own, and are not escaped.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> import symluck as sl
+        >>> table = sl.sweep({r"$\varepsilon_{VC}$": "vc"}, m=[1000, 10**5], d=10, k=0, delta=0.05)
+        >>> print(table.to_latex(bare=True, raw_labels=True))
+        % Bounds on the risk at d = 10, k = 0, delta = 0.05
+        ...
+        $m$ & $\varepsilon_{VC}$ \\
+        \hline
+        $1000$ & $0.188327$ \\
+        $100000$ & $0.003213$ \\
+        ...
+        """
+        if raw_labels and not bare:
+            raise DomainError("raw_labels needs bare=True, as the notes of a full table quote the labels as text.")
+        return as_tabular(self._findings, raw_labels) if bare else as_latex(lay_out(self._findings, _LATEX_WIDTH))
 
     def to_csv(self) -> str:
         """A line for each row, with all its digits and its source."""

@@ -10,6 +10,7 @@ from sympy.concrete.expr_with_limits import ExprWithLimits
 from sympy.core.expr import AtomicExpr
 
 from symluck._symbolic._held import Held
+from symluck._symbolic._relations import factors_of
 from symluck.numerics.arithmetic import format_number
 
 _PER_BIT = 1 / sympy.log(2)
@@ -81,7 +82,7 @@ def _product(expr: Any) -> Any:
 def _in_bits(factor: Any) -> Any:
     if isinstance(factor, sympy.log):
         return BinaryLog(factor.args[0])
-    logs = [[x for x in sympy.Mul.make_args(term) if isinstance(x, sympy.log)] for term in sympy.Add.make_args(factor)]
+    logs = [[x for x in factors_of(term) if isinstance(x, sympy.log)] for term in sympy.Add.make_args(factor)]
     if factor.is_Add and all(len(own) == 1 for own in logs):
         return sympy.Add(*(term / own * BinaryLog(own.args[0]) for term, [own] in zip(factor.args, logs, strict=True)))
     return None

@@ -7,6 +7,7 @@ import sympy
 from sympy.printing.latex import LatexPrinter
 
 from symluck._symbolic._held import Held
+from symluck._symbolic._relations import factors_of
 from symluck._symbolic.printing._arranging import BinaryLog, Decimal, Root, arranged
 from symluck._text import words_latex
 
@@ -26,7 +27,7 @@ def in_order(total: Any) -> list[Any]:
 
     def place(term: Any) -> tuple[Any, ...]:
         names = {getattr(symbol, "name", "") for symbol in term.free_symbols}
-        factors = sympy.Mul.make_args(term)
+        factors = factors_of(term)
         bare_log = all(isinstance(x, _LOGS) or not x.free_symbols for x in factors)
         lone = term.is_Symbol and names & {"rhat", "m"}
         falls_as = min((x.exp for x in factors if x.is_Pow and x.exp.is_Rational and x.exp < 0), default=0)
@@ -133,7 +134,7 @@ class _Printer(LatexPrinter):
 
     def _layout(self, expr: Any) -> tuple[list[Any], list[Any], list[Any]]:
         """The factors above the line, those below it, and those that are too tall for it and follow the fraction."""
-        above, below = [], []
+        above, below = list[Any](), list[Any]()
         for factor in _flattened(expr):
             if factor.is_Rational:
                 above += [sympy.Integer(abs(factor.p))] * (abs(factor.p) != 1)

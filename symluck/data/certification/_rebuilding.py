@@ -77,7 +77,8 @@ class Rebuilder:
             if not same or not _agree_between(model, twin, take(sample.X, rows)):
                 raise DomainError(
                     f"the refit is not deterministic: two fits on the same {len(rows)} rows gave different models"
-                    f"{_first_to_differ(model, twin)}. Give every source of randomness a random_state parameter or a fixed seed, and use one thread."
+                    f"{_first_to_differ(model, twin)}. Give every source of randomness a random_state parameter "
+                    "or a fixed seed, and use one thread."
                 )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 
 from symluck._prover import Signs
-from symluck._symbolic import Held, rebuilt
+from symluck._symbolic import Held, factors_of, rebuilt
 
 _ZERO, _ONE = sympy.S.Zero, sympy.S.One
 _MOST_TERMS = 60
@@ -21,7 +21,7 @@ def bracket_of(expr: Any, signs: Signs) -> Bracket:
     bracket: Bracket = defaultdict(lambda: defaultdict(lambda: _ZERO))
     pending = []
     for term in _multiplied_out(expr):
-        factors = sympy.Mul.make_args(term)
+        factors = factors_of(term)
         logs = [factor for factor in factors if isinstance(factor, sympy.log) and not factor.is_number]
         number = sympy.Mul(*(factor for factor in factors if factor.is_number))
         weight = sympy.Mul(
@@ -67,7 +67,7 @@ def _multiplied_out(expr: Any) -> list[Any]:
 def _factors(argument: Any, signs: Signs) -> list[tuple[Any, Any]]:
     """A positive product as powers of positive factors. Those of unknown sign stay together."""
     found, unsigned = [], _ONE
-    for factor in sympy.Mul.make_args(sympy.factor_terms(_over_one_line(collected(argument, signs)))):
+    for factor in factors_of(sympy.factor_terms(_over_one_line(collected(argument, signs)))):
         base, exponent = (factor, _ONE) if factor.is_number else factor.as_base_exp()
         if not signs.nonnegative(base):
             unsigned *= factor
@@ -78,7 +78,7 @@ def _factors(argument: Any, signs: Signs) -> list[tuple[Any, Any]]:
 
 
 def _over_one_line(expr: Any) -> Any:
-    factors = sympy.Mul.make_args(expr)
+    factors = factors_of(expr)
     return sympy.Mul(*(sympy.together(x) if x.is_Add and x.is_rational_function() else x for x in factors))
 
 
@@ -135,7 +135,7 @@ def _factorised(total: Any) -> Any:
     """A sum with the factors that its terms share in front, and its numbers left where they are."""
     if not total.is_Add:
         return total
-    powers = [dict(factor.as_base_exp() for factor in sympy.Mul.make_args(term)) for term in total.args]
+    powers = [dict(factor.as_base_exp() for factor in factors_of(term)) for term in total.args]
     common = _ONE
     for base in (base for base in powers[0] if not base.is_number):
         exponents = [own.get(base, _ZERO) for own in powers]
@@ -148,9 +148,7 @@ def _factorised(total: Any) -> Any:
         weight, log = term.as_independent(*(x for x in term.atoms(sympy.log) if not x.is_number), as_Add=False)
         logs[log] += weight
     weights = [sympy.factor_terms(weight) for weight in logs.values()]
-    shared = [
-        x for x in sympy.Mul.make_args(weights[0]) if x.is_Add and all(x in sympy.Mul.make_args(w) for w in weights)
-    ]
+    shared = [x for x in factors_of(weights[0]) if x.is_Add and all(x in factors_of(w) for w in weights)]
     if shared and len(logs) > 1:
         return common * shared[0] * sympy.Add(*(w / shared[0] * log for w, log in zip(weights, logs, strict=True)))
     return common * total
@@ -159,7 +157,7 @@ def _factorised(total: Any) -> Any:
 def with_positive_factors(expr: Any, signs: Signs) -> Any:
     """A product with the sign taken out of each negative factor, so that -ln x reads ln(1/x)."""
     factors = []
-    for factor in sympy.Mul.make_args(expr):
+    for factor in factors_of(expr):
         base, exponent = factor.as_base_exp()
         turns = (base.is_Add or isinstance(base, sympy.log)) and exponent.is_Integer and not base.is_number
         if turns and not signs.nonnegative(base) and signs.nonnegative(-base):
@@ -167,7 +165,7 @@ def with_positive_factors(expr: Any, signs: Signs) -> Any:
         else:
             factors.append(factor)
     product = sympy.Mul(*factors)
-    logs = [factor for factor in sympy.Mul.make_args(product) if isinstance(factor, sympy.log) and not factor.is_number]
+    logs = [factor for factor in factors_of(product) if isinstance(factor, sympy.log) and not factor.is_number]
     return -product / logs[0] * _opposite(logs[0]) if logs and product.as_coeff_Mul()[0] < 0 else product
 
 
@@ -199,11 +197,7 @@ def collected(expr: Any, signs: Signs) -> Any:
 
 
 def _has_logs(expr: Any) -> bool:
-    return any(
-        isinstance(x, sympy.log) and not x.is_number
-        for term in _multiplied_out(expr)
-        for x in sympy.Mul.make_args(term)
-    )
+    return any(isinstance(x, sympy.log) and not x.is_number for term in _multiplied_out(expr) for x in factors_of(term))
 
 
 def exponential_of(expr: Any, divisor: Any, signs: Signs) -> Any:
@@ -211,7 +205,7 @@ def exponential_of(expr: Any, divisor: Any, signs: Signs) -> Any:
     factors = []
     for weight, row in bracket_of(expr, signs).items():
         for k, argument in logarithms(row):
-            power = sympy.factor_terms(
+            power: Any = sympy.factor_terms(
                 sympy.cancel(k * weight / divisor)
                 if (k * weight / divisor).is_rational_function()
                 else k * weight / divisor

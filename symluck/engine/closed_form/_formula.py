@@ -23,7 +23,7 @@ FORMS = ("lambert", "elementary", "textbook", "order")
 
 
 class Derived(NamedTuple):
-    """A formula, and all that a derivation of it needs. `least` is the formula in the symbols that `working` defines."""
+    """A formula, and all that its derivation needs. `least` is the formula in the symbols that `working` defines."""
 
     formula: Any
     statement: Any

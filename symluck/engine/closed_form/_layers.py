@@ -6,7 +6,7 @@ from typing import Any
 import sympy
 
 from symluck._prover import Movement
-from symluck._symbolic import as_nonnegative, denial, linear_in, rebuilt, relation, substitute
+from symluck._symbolic import as_nonnegative, denial, factors_of, linear_in, rebuilt, relation, substitute
 from symluck.engine.closed_form._scope import Lines, Scope
 from symluck.engine.closed_form._shapes import is_exponential, log_of, split, terms_of
 from symluck.engine.closed_form._working import Argument, NoShape, does_not_fall
@@ -149,7 +149,7 @@ class Layers(Scope):
         falls_from_one = any(
             is_exponential(part, self.m) and term.could_extract_minus_sign()
             for term in sympy.Add.make_args(rest)
-            for part in sympy.Mul.make_args(term)
+            for part in factors_of(term)
         )
         if falls_from_one or any(map(self.signs.nonnegative, (-floor, -rest))) or not self.signs.nonnegative(target):
             return None
@@ -202,10 +202,13 @@ class Layers(Scope):
         if isinstance(f, sympy.log):
             return sympy.log(_SLOT), f.args[0]
         if self.moves(exponent):
-            return None if self.moves(base) else (sympy.exp(_SLOT), exponent * sympy.log(base))
+            if self.moves(base):
+                return None
+            self.need(relation(base, ">", 0))
+            return sympy.exp(_SLOT), exponent * sympy.log(base)
         if f.is_Pow:
             return _SLOT**exponent, base
-        powers = [factor.as_base_exp() for factor in sympy.Mul.make_args(f)]
+        powers = [factor.as_base_exp() for factor in factors_of(f)]
         degrees = [exponent for base, exponent in powers if base != m]
         if not f.is_Mul or any(self.moves(exponent) for _, exponent in powers) or not degrees:
             return None
@@ -255,10 +258,10 @@ class Layers(Scope):
     def by_logarithms(self, f: Any, target: Any) -> Lines | None:
         """A product with an exponential is at most the target if its logarithm is at most the target's."""
         m, terms = self.m, terms_of(f, self.m)
-        if f.is_Add or len(terms) > 1 or not any(is_exponential(factor, m) for factor in sympy.Mul.make_args(f)):
+        if f.is_Add or len(terms) > 1 or not any(is_exponential(factor, m) for factor in factors_of(f)):
             return None
         constant, rest = split(f, m, sympy.Mul)
-        for part in (constant, target, *(factor.as_base_exp()[0] for factor in sympy.Mul.make_args(rest))):
+        for part in (constant, target, *(factor.as_base_exp()[0] for factor in factors_of(rest))):
             self.need(relation(part, ">", 0))
         fact = self.outgrow(-log_of(rest, m, self.signs) - sympy.log(constant / target))
         slot = sympy.Dummy(real=True)

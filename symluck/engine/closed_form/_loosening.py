@@ -5,7 +5,7 @@ from typing import Any
 import sympy
 
 from symluck._prover import Movement
-from symluck._symbolic import linear_in, rebuilt, relation, substitute
+from symluck._symbolic import factors_of, linear_in, rebuilt, relation, substitute
 from symluck.engine.closed_form._layers import Layers
 from symluck.engine.closed_form._lemmas import PRODUCTS, SUM_OF_ROOTS, Citation
 from symluck.engine.closed_form._scope import Lines
@@ -76,7 +76,7 @@ class Loosening(Layers):
                 logarithm or (part.is_Pow and not (part.exp.is_Integer and part.exp > 0) and not self.moves(part.exp))
             ):
                 continue
-            factors = (factor.as_base_exp()[0] for factor in sympy.Mul.make_args(part.args[0]))
+            factors = (factor.as_base_exp()[0] for factor in factors_of(part.args[0]))
             inner = next((one for one in factors if one.is_Add and not is_slow(one, self.m)), None)
             if inner is None or len(terms_of(inner, self.m)) < 2:
                 continue
@@ -183,9 +183,7 @@ class Loosening(Layers):
         roots = [
             part
             for part in parts
-            if any(
-                factor.as_base_exp()[1] == sympy.S.Half for factor in sympy.Mul.make_args(part) if not factor.is_number
-            )
+            if any(factor.as_base_exp()[1] == sympy.S.Half for factor in factors_of(part) if not factor.is_number)
         ]
         if len(parts) < 2 or not roots:
             return None
@@ -204,8 +202,8 @@ class Loosening(Layers):
         if rest.as_base_exp()[0].is_Mul:
             inside, line = split(rest.base, m, sympy.Mul)
             constant, rest = constant * sympy.sqrt(inside), sympy.sqrt(line)
-        others = sympy.Add(*(part for part in parts if part != root))
-        movement = Movement((slot + others) * scale, ((slot, root, (constant**2 + rest**2) / 2),))
+        linear = sympy.Add(*(part for part in parts if part != root))
+        movement = Movement((slot + linear) * scale, ((slot, root, (constant**2 + rest**2) / 2),))
         return self._raised(movement, target, "xy ≤ (x² + y²)/2")
 
     def _is_linear(self, slow: Any) -> bool:
@@ -214,7 +212,7 @@ class Loosening(Layers):
     def by_products(self, f: Any, target: Any) -> Lines | None:
         """A product of logarithms is at most a power of one."""
         m, terms = self.m, terms_of(f, self.m)
-        powers = [factor.as_base_exp() for factor in sympy.Mul.make_args(terms[0].rest)]
+        powers = [factor.as_base_exp() for factor in factors_of(terms[0].rest)]
         if len(terms) > 1 or len(powers) < 2 or not is_slow(terms[0].rest, m):
             return None
         lines = [line_in_log(base, m, self.signs) for base, _ in powers]
@@ -253,7 +251,7 @@ class Loosening(Layers):
 
 def _opened(part: Any, m: sympy.Symbol) -> list[Any]:
     """The terms of a constant that is a bracket times other factors."""
-    brackets = [factor for factor in sympy.Mul.make_args(part) if factor.is_Add and not factor.is_number]
+    brackets = [factor for factor in factors_of(part) if factor.is_Add and not factor.is_number]
     if m in part.free_symbols or len(brackets) != 1:
         return [part]
     return [one for term in brackets[0].args for one in _opened(part / brackets[0] * term, m)]

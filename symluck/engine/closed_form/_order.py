@@ -6,7 +6,8 @@ from typing import Any
 import sympy
 
 from symluck._prover import Signs
-from symluck._symbolic import rebuilt, relation, substitute
+from symluck._symbolic import factors_of, rebuilt, relation
+from symluck.engine.rewrite import resolved
 
 _ONE = sympy.S.One
 _MODERATE = 100
@@ -15,7 +16,8 @@ _MODERATE = 100
 def order_of(formula: Any, signs: Signs, small: list[Any], counts: list[Any]) -> Any:
     """A formula of which this one is at most a constant times, where `small` are at most ½ and `counts` at least 1."""
     known = [*(relation(x, "<=", sympy.S.Half) for x in small), *(relation(x, ">=", 1) for x in counts)]
-    return _Order(signs.given(*known)).of(formula)
+    signs = signs.given(*known)
+    return resolved(_Order(signs).of(formula), signs)
 
 
 class _Order:
@@ -30,9 +32,7 @@ class _Order:
         for term in list(kept):  # a geometric mean is at most the sum
             if any(self._is_large(a * b / term**2) for a, b in combinations([x for x in kept if x != term], 2)):
                 kept.remove(term)
-        shared = [
-            x for x in sympy.Mul.make_args(kept[0] if kept else _ONE) if all(x in sympy.Mul.make_args(y) for y in kept)
-        ]
+        shared = [x for x in factors_of(kept[0] if kept else _ONE) if all(x in factors_of(y) for y in kept)]
         return sympy.Mul(*shared, sympy.Add(*(term / sympy.Mul(*shared) for term in kept))) if kept else _ONE
 
     def _terms(self, expr: Any) -> list[Any]:
@@ -48,7 +48,7 @@ class _Order:
         if expr.is_Pow and expr.exp.is_Rational and expr.exp > 0:
             return [rebuilt(sympy.Pow, [term, expr.exp]) for term in self._terms(expr.base)]
         if expr.is_Pow and expr.exp.is_Rational:
-            parts = sympy.Mul.make_args(sympy.factor_terms(expr.base))
+            parts = factors_of(sympy.factor_terms(expr.base))
             return [sympy.Mul(*(self._divisor(part) ** expr.exp for part in parts))]
         return self._logarithms(expr.args[0]) if isinstance(expr, sympy.log) else [expr]
 
@@ -64,10 +64,14 @@ class _Order:
         terms, unknown = [], _ONE
         # A sum goes by its largest term, which may cancel another factor.
         sums = {
-            x: self.of(x) for x in (factor.as_base_exp()[0] for factor in sympy.Mul.make_args(argument)) if x.is_Add
+            x: self.of(x)
+            for x in (factor.as_base_exp()[0] for factor in factors_of(argument))
+            if x.is_Add and all(map(self._signs.nonnegative, x.args))
         }
         terms += [_ONE] * any(x != order for x, order in sums.items())
-        for factor in sympy.Mul.make_args(substitute(argument, sums)):
+        for factor in factors_of(
+            sympy.Mul(*(sums.get(x, x) ** e for x, e in (factor.as_base_exp() for factor in factors_of(argument))))
+        ):
             base, exponent = factor.as_base_exp()
             if factor.is_number:
                 terms += [_ONE] * bool(factor > 1)
@@ -90,7 +94,7 @@ class _Order:
 
     def _is_large(self, expr: Any) -> bool:
         """Whether a product is at least some positive constant."""
-        powers = dict(factor.as_base_exp() for factor in sympy.Mul.make_args(expr))
+        powers = dict(factor.as_base_exp() for factor in factors_of(expr))
         logs = {
             base: exponent for base, exponent in powers.items() if isinstance(base, sympy.log) and exponent.is_positive
         }

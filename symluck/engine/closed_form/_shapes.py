@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import sympy
 
 from symluck._prover import Signs
-from symluck._symbolic import linear_in, rebuilt, substitute
+from symluck._symbolic import factors_of, linear_in, rebuilt, substitute
 from symluck.numerics.arithmetic import spend
 
 _ZERO, _ONE = sympy.S.Zero, sympy.S.One
@@ -88,7 +88,7 @@ def log_of(expr: Any, m: sympy.Symbol, signs: Signs) -> Any:
     constant, rest = split(expr, m, sympy.Mul)
     if expr.is_Add and (common := sympy.factor_terms(expr)).is_Mul and moves(expr, m):
         constant, rest = split(common, m, sympy.Mul)
-    powers = [factor.as_base_exp() for factor in sympy.Mul.make_args(rest) if factor != 1]
+    powers: list[Any] = [factor.as_base_exp() for factor in factors_of(rest) if factor != 1]
     if powers in ([], [(expr, 1)]) or not all(signs.nonnegative(base) for base, _ in powers):
         return sympy.log(expr)
     return sympy.log(constant) + sympy.Add(*(exponent * log_of(base, m, signs) for base, exponent in powers))

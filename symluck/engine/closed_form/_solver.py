@@ -6,7 +6,7 @@ from typing import Any
 import sympy
 
 from symluck._prover import Movement
-from symluck._symbolic import denial, linear_in, rebuilt, relation, substitute
+from symluck._symbolic import denial, factors_of, linear_in, rebuilt, relation, substitute
 from symluck.engine.closed_form import _lemmas as lemmas
 from symluck.engine.closed_form._collecting import collected, exponential_of
 from symluck.engine.closed_form._loosening import Loosening
@@ -102,12 +102,12 @@ class Solver(Loosening):
 
     def _is_line(self, f: Any) -> bool:
         groups = self._groups(f) or {}
-        return len(groups) == 1 and line_in_log(*groups.values(), self.m, self.signs) is not None
+        return len(groups) == 1 and line_in_log(sum(groups.values()), self.m, self.signs) is not None
 
     def _by_clearing(self, f: Any, target: Any) -> Lines | None:
         """Multiply through by a denominator that is a sum, such as m - d."""
         m, terms = self.m, terms_of(f, self.m)
-        factors = (factor for term in terms for factor in sympy.Mul.make_args(term.rest))
+        factors = (factor for term in terms for factor in factors_of(term.rest))
         divisor = next(
             (1 / x for x in factors if x.is_Pow and x.exp.is_Integer and x.exp < 0 and not is_slow(x, m)), None
         )
@@ -123,7 +123,7 @@ class Solver(Loosening):
         """u + v, where v is the root of u² plus something."""
         m, terms = self.m, terms_of(f, self.m)
         rooted = [term for term in terms if not is_slow(term.rest, m)]
-        if len(rooted) != 1 or len(terms) < 2 or any(is_exponential(x, m) for x in sympy.Mul.make_args(rooted[0].rest)):
+        if len(rooted) != 1 or len(terms) < 2 or any(is_exponential(x, m) for x in factors_of(rooted[0].rest)):
             return None
         u, v = total([term for term in terms if term not in rooted], m), rooted[0].at(m)
         terms = terms_of(v**2 - u**2, m)
@@ -292,7 +292,7 @@ class Solver(Loosening):
             return None
 
         def lead_of(term: Term) -> tuple[Any, ...]:
-            falls_fast = any(is_exponential(factor, m) for factor in sympy.Mul.make_args(term.rest))
+            falls_fast = any(is_exponential(factor, m) for factor in factors_of(term.rest))
             slowest = all(self.signs.nonnegative(other.power - term.power) for other in terms)
             return not falls_fast, slowest, degree_in_logs(term.rest, m)
 

@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 
 from symluck._prover import Movement, Signs, Unproved, Walk
-from symluck._symbolic import Held, exact_rational, linear_in, relation, substitute
+from symluck._symbolic import Held, exact_rational, factors_of, linear_in, relation, substitute
 from symluck.engine.closed_form._collecting import Bracket, added, bracket_of, collected, with_positive_factors, written
 from symluck.engine.closed_form._lemmas import ROUNDING
 from symluck.engine.closed_form._working import Line, Working
@@ -59,7 +59,7 @@ def tidied(size: Any, m: Any, signs: Signs, working: Working, textbook: bool) ->
 
 
 def _leading_number(expr: Any) -> tuple[Any, Any]:
-    factors = sympy.Mul.make_args(expr)
+    factors = factors_of(expr)
     return sympy.Mul(*(x for x in factors if x.is_number)), sympy.Mul(*(x for x in factors if not x.is_number))
 
 

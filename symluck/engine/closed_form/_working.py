@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import sympy
 
 from symluck._prover import Movement, Signs
-from symluck._symbolic import as_nonnegative, relation, substitute
+from symluck._symbolic import as_nonnegative, factors_of, relation, substitute
 from symluck._symbolic.printing import formula_text
 from symluck.engine.closed_form._lemmas import Citation
 from symluck.errors import NoClosedForm, NoSolution
@@ -95,14 +95,14 @@ class Working:
             if plain and signs.given(*plain).nonnegative(gap):
                 needed = plain
             elif of_exponent:
-                unknown = (part.as_base_exp()[0] for part in sympy.Mul.make_args(sympy.factor_terms(gap)))
+                unknown = (part.as_base_exp()[0] for part in factors_of(sympy.factor_terms(gap)))
                 part = next((one for one in unknown if one.is_Add and not signs.nonnegative(one)), gap)
                 part = -part if part.as_coeff_Add()[0] < 0 else part
                 raise NoClosedForm(
                     f"the sample complexity depends on the sign of {formula_text(part)}. State it as a condition."
                 )
             else:
-                factors = sympy.Mul.make_args(gap)
+                factors = factors_of(gap)
                 terms = sympy.Add.make_args(sympy.Mul(*(x for x in factors if not signs.nonnegative(x))))
                 losses = -sympy.Add(*(term for term in terms if term.could_extract_minus_sign()))
                 needed = [relation(sympy.Add(*terms) + losses, ">" if strict else ">=", losses)]
@@ -110,7 +110,7 @@ class Working:
             self.known += needed
             self.requirements += needed
         if strict:
-            bases = [factor.as_base_exp()[0] for factor in sympy.Mul.make_args(gap)]
+            bases = [factor.as_base_exp()[0] for factor in factors_of(gap)]
             if all(map(signs.given(*self.known).nonnegative, bases)):
                 self.generic += [relation(base, ">", 0) for base in bases if not signs.positive(base)]
             else:

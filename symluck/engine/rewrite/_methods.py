@@ -7,7 +7,6 @@ import sympy
 from symluck._prover import Signs
 from symluck._symbolic import substitute, unify
 from symluck.engine._inputs import with_values
-from symluck.engine._record import Step
 from symluck.engine._statement import Statement
 from symluck.engine.rewrite._asymptotic import leading_term
 from symluck.engine.rewrite._relax import Relaxation, resolved
@@ -46,9 +45,8 @@ class Rewriting(Statement):
             raise with_values(DomainError("the expression divides by zero."), rationals(new))
         earlier = {name: substitute(value, new) for name, value in self.substitutions.items()}
         kept = [symbol for symbol in self.parameters if symbol not in new]
-        named = {symbol_name(symbol): value for symbol, value in new.items()}
-        step = Step("subs", (self,), named)
-        return self._with(expr, relations, [*kept, *new.values()], step, substitutions=named | earlier)
+        record = {symbol_name(symbol): value for symbol, value in new.items()} | earlier
+        return self._with(expr, relations, [*kept, *new.values()], substitutions=record)
 
     @exclusive
     def simplify(self) -> Self:

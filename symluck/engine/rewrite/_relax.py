@@ -6,7 +6,7 @@ from typing import Any
 import sympy
 
 from symluck._prover import Movement, Signs, Unproved, Walk
-from symluck._symbolic import rebuilt, relation, substitute
+from symluck._symbolic import factors_of, rebuilt, relation, substitute
 from symluck._symbolic.printing import condition_text, formula_text
 from symluck.errors import DomainError, NoClosedForm
 from symluck.functions import Estimate, facts_of
@@ -73,10 +73,10 @@ class Relaxation(Walk):
 
     def _logarithm(self, product: Any, side: int) -> Any:
         """The logarithm of a product as a sum, so that no huge power is formed."""
-        powers = [factor.as_base_exp() for factor in sympy.Mul.make_args(product) if self.moves(factor)]
+        powers = [factor.as_base_exp() for factor in factors_of(product) if self.moves(factor)]
         if not all(self._is_replaced(call) and not self.moves(x) and self.signs.positive(call) for call, x in powers):
             return None
-        fixed = sympy.Mul(*(factor for factor in sympy.Mul.make_args(product) if not self.moves(factor)))
+        fixed = sympy.Mul(*(factor for factor in factors_of(product) if not self.moves(factor)))
         logs = [(x, self._estimated(call, side * self._sign(x), logarithm=True)) for call, x in powers]
         return sympy.log(fixed) + sympy.Add(*(x * log for x, log in logs))
 

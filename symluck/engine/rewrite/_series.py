@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import sympy
 
 from symluck._prover import Signs
-from symluck._symbolic import exact_rational, rebuilt, relation
+from symluck._symbolic import exact_rational, factors_of, rebuilt, relation, variables
 from symluck._symbolic.printing import formula_text
 from symluck.errors import NoClosedForm, SymluckError
 from symluck.numerics.arithmetic import spend, working
@@ -77,9 +77,9 @@ class SeriesArithmetic:
         if (known := self._known_sign(expr)) is not None:
             return known
         top, bottom = sympy.factor_terms(sympy.together(expr)).as_numer_denom()
-        unsigned = [factor for factor in sympy.Mul.make_args(top) if self._known_sign(factor) is None]
+        unsigned = [factor for factor in factors_of(top) if self._known_sign(factor) is None]
         if len(unsigned) == 1 and len(unsigned[0].free_symbols) == 1 and self._known_sign(bottom):
-            [symbol] = unsigned[0].free_symbols
+            [symbol] = variables(unsigned[0])
             slope = unsigned[0].diff(symbol)
             root = sympy.expand(symbol - unsigned[0] / slope) if slope.is_Rational and slope else None
             if root is not None and not (root == 0 and self._signs.nonnegative(symbol)):

@@ -211,7 +211,8 @@ class Inversion:
         answer = round_outwards(self._as_decimal(point, up), self._digits, up)
         if self._is_printable(point) and not self._search.probe(read_rational(str(answer), self._name)).meets:
             raise PrecisionError(
-                f"the stretch of {self._name} that meets {self._target} is too narrow for {self._digits} digits. Ask for more."
+                f"the stretch of {self._name} that meets {self._target} is too narrow for {self._digits} digits. "
+                "Ask for more."
             )
         return Answer(answer, proven)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sympy
 from flint import arb, fmpq
@@ -89,8 +89,8 @@ class Search:
 
     def _scanned(self, pending: list[tuple[Probe, Probe]], edge: Probe, beyond: Probe | None) -> Stretch:
         """Try each point of the ranges that no envelope settles. If they are too many, try those next to the edge."""
-        count = sum(abs(far.point - near.point) for near, far in pending) / self.grid.step
-        complete, last = bool(count <= _MOST_SCANNED), None
+        length: Any = sum(abs(far.point - near.point) for near, far in pending)
+        complete, last = bool(length / self.grid.step <= _MOST_SCANNED), None
         points = ((near, point) for near, far in pending for point in self.grid.walk(far.point, near.point))
         left = _MOST_SCANNED if complete else _SCANNED_ANYWAY
         try:
