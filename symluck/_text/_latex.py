@@ -17,13 +17,13 @@ _LATEX = str.maketrans(
     }
 )
 _GREEK = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon"
-_CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+_CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 _RELATIONS = "le ge ne approx sim times cdot pm infty in to surd | langle rangle lceil rceil lfloor rfloor ell partial"
 _MATHS = {
     character: "\\" + name
     for characters, names in [
         ("αβγδεζηθικλμνξπρστυφχψωϵϕµ", f"{_GREEK} varphi chi psi omega epsilon phi mu"),
-        ("ΓΔΘΛΞΠΣΦΨΩ", _CAPITALS),
+        ("ΓΔΘΛΞΠΣΥΦΨΩ", _CAPITALS),
         ("≤≥≠≈∼×·±∞∈→√‖⟨⟩⌈⌉⌊⌋ℓ∂", _RELATIONS),
     ]
     for character, name in zip(characters, names.split(), strict=True)

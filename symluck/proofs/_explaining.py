@@ -1,5 +1,6 @@
 """The solver's working as a derivation that the checker can confirm."""
 
+from itertools import pairwise
 from typing import Any
 
 import sympy
@@ -56,7 +57,9 @@ def explain_sample_complexity(bound: Bound, /, form: str = "textbook", **values:
     working, m = derived.working, derived.size
     stated = [one for one in derived.hypotheses if one.is_Relational]
     extra = _for_a_value(derived, stated)
-    chains = [_chain(argument, extra) for argument in derived.arguments]
+    titles = [_title(argument, derived) for argument in derived.arguments]
+    news = (title * (title != before) for before, title in pairwise(["", *titles]))
+    chains = [_chain(argument, title, extra) for argument, title in zip(derived.arguments, news, strict=True)]
     return Derivation(
         derived.statement,
         chains,
@@ -99,7 +102,15 @@ def _free_of(condition: Any, m: sympy.Symbol) -> list[Formula]:
     return [relation(x, ">", 0) for x in factors if m not in x.free_symbols and x.is_nonnegative and not x.is_positive]
 
 
-def _chain(argument: Any, extra: tuple[Formula, ...]) -> Chain:
+def _title(argument: Any, derived: Any) -> str:
+    if argument is derived.arguments[-1]:
+        return "The bound itself."
+    if derived.size in argument.start.free_symbols:
+        return "A part of the bound."
+    return "The sample is as large as the later steps need."
+
+
+def _chain(argument: Any, title: str, extra: tuple[Formula, ...]) -> Chain:
     steps = []
     for line in argument.lines:
         using = tuple(dict.fromkeys(one for one in (*line.using, *extra) if one.is_Relational))
@@ -109,4 +120,4 @@ def _chain(argument: Any, extra: tuple[Formula, ...]) -> Chain:
         else:
             source, values = line.citation.lemma.id, tuple(line.citation.values.items())
             steps.append(Step(line.sign, line.to, "cited", line.reason, source, values, **hints))
-    return Chain(argument.start, argument.title, argument.given, tuple(steps))
+    return Chain(argument.start, title, argument.given, tuple(steps))

@@ -7,7 +7,7 @@ from typing import Any
 
 from sympy import Basic, Mod, Symbol
 
-from symluck._symbolic import Formula, declared, substitute, variables
+from symluck._symbolic import Formula, declared, relation, substitute, variables
 from symluck._symbolic.printing import LINE, SIGNS, formula_latex, plain, rows, width_of
 from symluck._text import escape_latex, in_ascii, inert_latex, notebook_text, printable, quoted, words_latex
 from symluck.proofs._quantities import glossary
@@ -102,7 +102,10 @@ def _hypotheses(theorem: Any, show: Callable[[Formula], str]) -> list[str]:
     known = [condition for symbol in symbols for condition in declared(symbol, symbol)]
     # Symbols under the same condition share it, as in "d, m whole".
     groups: dict[Formula, list[Formula]] = {}
-    for condition in dict.fromkeys([*known, *theorem.hypotheses]):
+    conditions = dict.fromkeys([*known, *theorem.hypotheses])
+    for condition in (
+        one for one in conditions if one.rel_op != ">=" or relation(one.lhs, ">", one.rhs) not in conditions
+    ):
         subject = condition.lhs.args[0] if isinstance(condition.lhs, Mod) else condition.lhs
         shared = subject.is_Symbol and condition.rhs == 0 and variables(condition) == [subject]
         groups.setdefault(substitute(condition, {subject: _ANY}, as_written=True) if shared else condition, []).append(

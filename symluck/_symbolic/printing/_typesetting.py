@@ -174,7 +174,7 @@ def _flattened(expr: Any) -> list[Any]:
 
 
 def _is_tall(factor: Any) -> bool:
-    parts = sympy.preorder_traversal(factor)
+    parts: Any = sympy.preorder_traversal(factor)
     return any(
         (x.is_Pow and x.exp.is_negative) or isinstance(x, sympy.Sum | sympy.Integral | sympy.binomial) for x in parts
     )

@@ -187,7 +187,7 @@ class Layers(Scope):
         if inner == self.m and side > 0:
             raise does_not_fall()
         if inner == self.m:
-            return [self.line(target, "by the size of the sample", self.reach(level), by=movement)]
+            return [self.line(target, "the sample is that large", self.reach(level), by=movement)]
         fact = self.prove(inner, level) if side > 0 else self.outgrow(inner - level)
         return [self.line(target, "by the inequality above", fact, by=movement)]
 

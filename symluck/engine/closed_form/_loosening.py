@@ -82,7 +82,10 @@ class Loosening(Layers):
                 continue
             if logarithm and inner == part.args[0] and self._vanishes(inner - 1):
                 return self._replacing(f, target, part, self._near_one)
-            if part.is_Pow and part.exp == sympy.S.Half and all(map(self.signs.nonnegative, self._parts(inner))):
+            # A number beside m is not worth a term of its own in a short formula.
+            slight = self.form == "textbook" and inner.free_symbols == {self.m} and not inner.has(sympy.log)
+            is_root = part.is_Pow and part.exp == sympy.S.Half
+            if is_root and not slight and all(map(self.signs.nonnegative, self._parts(inner))):
                 return self._replacing(f, target, part, self._subadditive)
             return self._replacing(f, target, part, lambda whole, side, inner=inner: self._by_lead(whole, inner, side))
         return None
@@ -112,7 +115,7 @@ class Loosening(Layers):
         side *= self.sides_of(whole, inner).pop()
         if self.signs.nonnegative(side * (top - inner)):
             return substitute(whole, {inner: top}), "the leading term of a sum is enough"
-        new = top * (2 if side > 0 else _THREE_QUARTERS)
+        new = top * (2 if side > 0 and isinstance(whole, sympy.log) else _THREE_QUARTERS**-side)
         constants = all(term.rest == 1 and self.signs.nonnegative(term.coefficient) for term in terms)
         large = self.signs.nonnegative(lead.coefficient - 1)
         if (

@@ -85,7 +85,7 @@ class _Order:
                 else:
                     unknown *= size ** abs(exponent)
         if unknown != 1:
-            inside = [term.args[0] for term in terms if term != 1]
+            inside: list[Any] = [term.args[0] for term in terms if term != 1]
             return [sympy.log(unknown * sympy.Mul(*inside)), *[_ONE] * (not inside and _ONE in terms)]
         return terms
 

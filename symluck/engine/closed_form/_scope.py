@@ -61,10 +61,10 @@ class Scope:
     ) -> Line:
         return Line("<=", to, reason, (*self.signs.conditions, *using), by, citing)
 
-    def prove(self, f: Any, target: Any, title: str = "") -> Any:
+    def prove(self, f: Any, target: Any) -> Any:
         """Establish f <= target in an argument of its own, and return that relation."""
         lines = self.below(f, target)
-        self.arguments.append(Argument(f, tuple(lines), title))
+        self.arguments.append(Argument(f, tuple(lines)))
         return relation(f, "<=", target)
 
     def reach(self, size: Any) -> Any:
@@ -90,7 +90,7 @@ class Scope:
         root = rebuilt(sympy.Pow, [least, 1 / power])
         movement, cases = Movement(slot**power, ((slot, root, m),)), [positive] * (not signed and least == size)
         lines = [self.line(least, "it may be less than 1")] * (least != size)
-        lines.append(self.line(m**power, "by the size of the sample", self.reach(root), *cases, by=movement))
+        lines.append(self.line(m**power, "the sample is that large", self.reach(root), *cases, by=movement))
         self.arguments.append(Argument(size, tuple(lines), given=tuple(cases)))
         for other in map(denial, cases):
             self.arguments.append(Argument(size, (self.line(m**power, f"{m} is positive", other),), given=(other,)))
@@ -210,7 +210,7 @@ class Scope:
         for size in [*kept, *reversed(larger)]:
             above = larger[size][1] if size in larger else formula
             lines = [Line("<=", above, "this size is the larger", signs.conditions)]
-            lines.append(Line("<=", m, "by the size of the sample", (*signs.conditions, relation(m, ">=", above))))
+            lines.append(Line("<=", m, "the sample is that large", (*signs.conditions, relation(m, ">=", above))))
             arguments += [Argument(size, tuple(lines))] * (size != formula and size != 1)
             arguments += [Argument(raw, tuple(own)) for raw, (other, own) in tidy.items() if other == size and own]
         return Solution(formula, [*arguments, *self.arguments])

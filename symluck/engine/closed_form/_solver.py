@@ -82,7 +82,7 @@ class Solver(Loosening):
         constant, rest = split(f, self.m, sympy.Mul)
         if rest != 1 / self.m or self.signs.nonnegative(constant) or not self.signs.positive(target):
             return None
-        return [self.line(target, "by the size of the sample", self.reach(constant / target))]
+        return [self.line(target, "the sample is that large", self.reach(constant / target))]
 
     def _by_gathering(self, f: Any, target: Any) -> Lines | None:
         """Multiply out, if that brings a floor to light or leaves a single term."""
@@ -199,7 +199,7 @@ class Solver(Loosening):
         level = collected(scaled, self.signs) / a
         if falls:
             root = sympy.LambertW(exponential_of(scaled, a, self.signs), evaluate=False)
-        elif self.signs.nonnegative(scaled - a):
+        elif self.signs.nonnegative(collected(scaled - a, self.signs)):
             root = -sympy.LambertW(-exponential_of(-scaled, a, self.signs), -1, evaluate=False)
         else:  # where the level is under 1, every size meets the target
             root = -sympy.LambertW(-sympy.exp(-rebuilt(sympy.Max, [level, sympy.S.One])), -1, evaluate=False)

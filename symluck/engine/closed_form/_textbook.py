@@ -54,7 +54,7 @@ def tidied(size: Any, m: Any, signs: Signs, working: Working, textbook: bool) ->
             citation = ROUNDING(a=number, b=short, u=rest, x=m)
             using = (*signs.conditions, relation(m, ">=", short * rest))
             return short * rest, [*lines, Line("<=", m, "rounding the leading constant up", using, None, citation)]
-    last = Line("<=", m, "by the size of the sample", (*signs.conditions, relation(m, ">=", current)))
+    last = Line("<=", m, "the sample is that large", (*signs.conditions, relation(m, ">=", current)))
     return current, [*lines, last] if lines else []
 
 

@@ -40,7 +40,6 @@ class Argument(NamedTuple):
 
     start: Any
     lines: tuple[Line, ...]
-    title: str = ""
     given: tuple[Any, ...] = ()
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import reduce
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import sympy
 
@@ -78,7 +78,7 @@ def _read(
                     return reduce(lambda one, other: one.hull(other), possible)
         if node.kind in ("sum", "product") and all(end.free.isdisjoint(moving) for end in node.args[1:]):
             outer = {name: one for name, one in moving.items() if name != node.name}
-            terms: list[_Range] = [_read(node.args[0], step, outer, constant, apply) for step in fixed.steps(node)]
+            terms: Any = [_read(node.args[0], step, outer, constant, apply) for step in fixed.steps(node)]
             head, empty = (sympy.Add, ZERO) if node.kind == "sum" else (sympy.Mul, ONE)
             return apply(OPERATIONS[head], [constant(empty), *terms])
         if node.operation is None:

@@ -1,0 +1,11 @@
+"""Users' own formulas give a result that mpmath confirms, or an error of ours."""
+
+import pytest
+
+from tests.user_formulas import CHECKS, run_case
+
+
+@pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.__name__)
+def test_random_formulas_are_right_or_refused(check):
+    outcomes = [run_case(seed) for seed in range(CHECKS.index(check), 40 * len(CHECKS), len(CHECKS))]
+    assert outcomes.count("confirmed") >= 8
