@@ -18,7 +18,7 @@ MODULES = {
         HypergeometricCDF HypergeometricTailInverse KLInverse Luckiness MissingExtra NoSolution PrecisionError
         SuspectWarning SymluckError SymluckWarning Table UnprovenWarning
         best_ghost_size bounds catalogue certify compare data enclose evaluate
-        experiments lemmas plot proofs results stratify sweep symbols
+        experiments explain_sample_complexity latex lemmas parse plot proofs results stratify sweep symbols
     """,
     "symluck.symbols": """
         KL beta d delta epsilon g k l1 m n nu p rhat rho t tau v
@@ -39,7 +39,7 @@ MODULES = {
     """,
 }
 MEMBERS = """
-    assumptions asymptotic conditions description diff enclose evaluate expr is_vacuous lambdify meanings min_samples
+    assumptions asymptotic conditions diff enclose evaluate expr is_vacuous lambdify meanings min_samples
     name parameters quantity relax sample_complexity setting simplify solve source subs substitutions
 """
 

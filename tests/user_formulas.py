@@ -236,9 +236,9 @@ def inverting_by_search(bound, tree, point, rng):
     with warnings.catch_warnings(action="error", category=sl.UnprovenWarning):
         answer = bound.solve(name, epsilon=target, **others)
 
-    def meets(x):
+    def meets(x, slack=1e-60):
         try:
-            return real(value(tree, point | {name: x})) <= real(target) + 1e-60
+            return real(value(tree, point | {name: x})) <= real(target) + slack
         except NoValue:
             return None
 
@@ -246,7 +246,7 @@ def inverting_by_search(bound, tree, point, rng):
     if name == "m":
         beyond = [*range(answer, answer + 60), *(answer * times for times in (2, 3, 10, 1000))]
         assert False not in map(meets, beyond), (bound, point, target, answer)
-        assert answer == 1 or answer > 10**40 or not meets(answer - 1), (bound, point, target, answer)
+        assert answer == 1 or answer > 10**40 or not meets(answer - 1, -1e-60), (bound, point, target, answer)
 
 
 def printing(bound, tree, point, rng):

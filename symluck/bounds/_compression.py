@@ -48,8 +48,7 @@ stable_compression = _bound(
     assumptions=[
         NO_TRAINING_ERROR,
         ZERO_ONE_LOSS,
-        "the compression has at most d examples",
-        "d is fixed beforehand",
+        "the compression has at most d examples, with d fixed beforehand",
         "dropping other examples changes nothing",
     ],
     source="Bousquet, Hanneke, Moran and Zhivotovskiy 2020",

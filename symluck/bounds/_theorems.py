@@ -10,8 +10,8 @@ from symluck.lemmas import PAPER
 from symluck.symbols import d, delta, m, rhat, tau
 
 _FIXED = "d is fixed beforehand"
-_REALISABLE = [NO_TRAINING_ERROR, ZERO_ONE_LOSS, _FIXED, "the luckiness is ω-small"]
-_AGNOSTIC = [BOUNDED_LOSS, _FIXED, "the luckiness is ω-small at scale tau"]
+_REALISABLE = [NO_TRAINING_ERROR, ZERO_ONE_LOSS, f"{_FIXED}, and the luckiness is ω-small"]
+_AGNOSTIC = [BOUNDED_LOSS, f"{_FIXED}, and the luckiness is ω-small at scale tau"]
 _bound = partial(Bound, setting=LUCKINESS, meanings={"d": "a number of bits with ω(δ/4) ≤ 2^d"})
 
 covering = _bound(

@@ -32,7 +32,7 @@ from symluck.numerics.evaluator import Evaluation, Node, compile_expression, sym
 from symluck.symbols import USAGE
 
 AT_MOST_ONE = ("risk", "probability")
-_UNSET = {"name": "bound", "source": "", "setting": "", "quantity": "risk", "description": ""}
+_UNSET = {"name": "bound", "source": "", "setting": "", "quantity": "risk"}
 
 
 class Statement:
@@ -45,7 +45,6 @@ class Statement:
     source: str
     setting: Assumption
     quantity: str
-    description: str
     meanings: Mapping[str, str]
     substitutions: Mapping[str, sympy.Expr]
     _declared: tuple[Boolean, ...]
@@ -62,7 +61,6 @@ class Statement:
         setting: str = "",
         meanings: Mapping[str, str] | None = None,
         quantity: str = "risk",
-        description: str = "",
     ) -> None:
         # A Bound given as the formula brings along everything that it rests on.
         base = expr._details() if isinstance(expr, Statement) else {}
@@ -70,7 +68,7 @@ class Statement:
         formula, counts = _with_binomial_sums(as_formula(expr, "a bound"))
         relations = [*inherited, *as_conditions(conditions), *counts]
         statements = (assumptions,) if isinstance(assumptions, str) else tuple(assumptions)
-        texts = {"name": name, "source": source, "setting": setting, "quantity": quantity, "description": description}
+        texts = {"name": name, "source": source, "setting": setting, "quantity": quantity}
         for role, text in (*texts.items(), *(("an assumption", statement) for statement in statements)):
             if not isinstance(text, str):
                 raise DomainError(f"{role} must be text, got a {type(text).__name__}.")

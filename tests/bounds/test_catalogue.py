@@ -97,7 +97,8 @@ def test_sample_sizes(bound):
     for form in ("lambert", "elementary"):
         formula = tied.sample_complexity(form)
         assert before < sl.evaluate(formula, epsilon=epsilon, **values) < 4 * least
-        assert not formula.has(SpecialFunction) and not (form == "elementary" and formula.has(sympy.LambertW))
+        assert all(isinstance(call, sl.BinaryKL) for call in formula.atoms(SpecialFunction))
+        assert form == "lambert" or not formula.has(SpecialFunction, sympy.LambertW)
 
 
 @each_entry
@@ -106,7 +107,8 @@ def test_the_leading_term_leads(bound):
     try:
         entry, leading = bound, bound.asymptotic(size)
     except sl.NoSolution:
-        entry = converging(bound).relax()
+        # A relaxed tail has a root of a logarithm beside the logarithm, which takes far longer to fade.
+        entry, far = converging(bound).relax(), sympy.exp(10**6)
         leading = entry.asymptotic(size)
     values = typical(entry) | {size: far} | {name: 0 for name in ("tau", "nu") if name in names(entry)}
     floor = rhat if "rhat" in values else 0

@@ -1,3 +1,4 @@
+import math
 from fractions import Fraction
 
 import pytest
@@ -102,3 +103,18 @@ def test_stratify_multiplies_delta_and_says_so():
     bound = sl.stratify(sl.bounds.algorithmic_luckiness, 2 / sympy.Symbol("m"))
     assert close(bound.evaluate(**VALUES), 2 * (7 + lg(20000)) / 500)
     assert "sum to at most 1" in bound.assumptions[-1] and bound.parameters == (m, d, delta)
+
+
+def test_omega_is_counted_at_the_scale_that_is_paid_for():
+    tau, scale = sl.symbols.tau, sympy.sqrt(sympy.log(1 / delta) / m)
+    values = {"m": 10**5, "d": 20, "rhat": 0, "delta": 0.05}
+
+    def theorem_9(paid):
+        return math.sqrt(8e-5 * (math.ceil(20 * math.log2(1 / paid)) + math.log2(4e6))) + 4 * paid
+
+    named = sl.Luckiness((1 / tau) ** d, tau=scale).bound(agnostic=True)
+    assert named.evaluate(**values) == pytest.approx(theorem_9(math.sqrt(math.log(20) / 1e5)))
+    assert named.evaluate(**values) == pytest.approx(0.13951, abs=1e-5)
+    # Written into ω, the scale follows ω's own confidence, δ/(2m).
+    spelt = sl.Luckiness((1 / scale) ** d, tau=scale).bound(agnostic=True)
+    assert spelt.evaluate(**values) == pytest.approx(theorem_9(math.sqrt(math.log(4e6) / 1e5)))

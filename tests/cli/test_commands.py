@@ -151,3 +151,45 @@ def test_a_terminal_without_greek_letters():
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}
     done = subprocess.run([sys.executable, "-m", "symluck", "show", "margin"], capture_output=True, env=environment)
     assert (done.returncode, done.stderr) == (0, b"") and b"Theorems 8 and 17" in done.stdout
+
+
+def test_a_formula_will_do_for_a_name(run):
+    assert "m >= 100\n" in run("samples log(H/delta)/m epsilon=0.1 H=1000 delta=5%")[1]  # ln(20000) = 9.9
+    assert as_json(run, "eval λ/m^2 λ=3 m=2")["upper"] == "0.75"
+    assert as_json(run, "diff ln(m)/m m m=1")["upper"] == "1"
+    assert as_json(run, "solve d/m d epsilon=0.1 m=100")["value"] == "10"
+    assert as_json(run, "solve vc d epsilon=0.1 m=1e5 delta=5%")["value"] == "495"
+    assert run("eval __import__('os') m=1")[0] == run("eval vcc m=1")[0] == 2
+
+
+def test_samples_shows_its_working(run):
+    code, out, _ = run("samples vc --form textbook --steps epsilon=0.01 d=10 delta=0.05")
+    assert code == 0 and "Sauer's bound" in out and "Passed" in out and "m >= 28504" in out
+    assert "1.26 times the exact size" in " ".join(out.split())  # 457 (10 ln 1570 + ln 80) = 35632
+    assert as_json(run, "samples vc --steps")["derivation"]["ok"]
+    assert r"\begin{aligned}" in run("samples vc --steps --latex")[1]
+    assert "of order (d*log(1/epsilon) + log(1/delta))/epsilon" in run("samples vc --form order")[1]
+
+
+@pytest.mark.parametrize("flag", ["", "--json", "--latex"])
+@pytest.mark.parametrize("line", ["samples vc d=3", "samples vc d=3 eps=0.1", "diff vc m"])
+def test_every_output_notes_a_confidence_typed_for_delta(run, line, flag):
+    assert "use delta=0.05" in " ".join(run(f"{line} delta=0.95 {flag}")[1].split())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full and a POSIX shell")
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        ("{} list >/dev/full", 2),
+        ("{} list --json >&-", 2),
+        ("MPLBACKEND=nonsense {} compare vc m=100 d=3 delta=0.05 --plot out.png", 0),
+        ("COLUMNS=0 {} list", 0),
+    ],
+)
+def test_an_odd_environment_gives_no_traceback(line, code, tmp_path):
+    done = subprocess.run(
+        line.format(f"{sys.executable} -m symluck"), shell=True, cwd=tmp_path, capture_output=True, text=True
+    )
+    assert done.returncode == code and "Traceback" not in done.stderr and "Exception" not in done.stderr
+    assert "cannot write" in done.stderr if code else "vc" in done.stdout

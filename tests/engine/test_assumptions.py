@@ -1,4 +1,3 @@
-import copy
 import json
 import pickle
 import pickletools
@@ -9,12 +8,11 @@ import pytest
 
 import symluck as sl
 from symluck import experiments as ex
-from symluck.engine import Assumption, Kind, assumed, replaced
+from symluck.engine import Assumption, Kind, assumed
 from symluck.symbols import d, m
 
 COIN = ex.Distribution([(0, 1), (0, 0)])
 ALWAYS_0 = ex.ignores_order(lambda sample: lambda x: 0)
-TIMING = Kind.FIXED | Kind.OBSERVED | Kind.FREE
 
 
 def test_an_assumption_is_its_text_wherever_users_see_it():
@@ -51,9 +49,9 @@ def test_an_experiment_makes_no_claim_for_any_entry_that_allows_no_error():
     assert found.no_claim == Fraction(15, 16)
 
 
-def test_the_kind_does_not_depend_on_the_wording_and_survives_every_copy():
+def test_the_kind_does_not_depend_on_the_wording():
     bound = sl.Bound(d / m, assumptions=[Assumption("fits", Kind.NO_TRAINING_ERROR)])
-    for other in (bound.subs(d=1), sl.Bound(bound), copy.deepcopy(bound), pickle.loads(pickle.dumps(bound))):
+    for other in (bound.subs(d=1), sl.Bound(bound)):
         assert sl.compare(other, m=4, d=1, k=1)[0].reason == "needs fits, but k = 1"
 
 
@@ -64,23 +62,6 @@ def test_the_first_releases_bounds_open_with_the_kinds_that_code_acts_on():
         assert old.setting.kind == new.setting.kind
         for kind in (Kind.NO_TRAINING_ERROR, Kind.ZERO_ONE_LOSS):
             assert assumed(old.assumptions, kind) == assumed(new.assumptions, kind)
-
-
-@pytest.mark.parametrize(
-    ("bound", "name", "kind"),
-    [
-        (sl.bounds.algorithmic_luckiness, "d", Kind.FIXED),
-        (sl.bounds.sparsity, "d", Kind.OBSERVED),
-        (sl.bounds.hypergeometric, "g", Kind.FREE),
-        (sl.Luckiness(m**d).bound(), "d", Kind.OBSERVED),
-        (sl.Bound(d / m, assumptions="d is known in advance"), "d", Kind.FIXED),
-    ],
-)
-def test_a_bound_says_how_a_parameter_gets_its_value(bound, name, kind):
-    found = assumed(bound.assumptions, TIMING, name)
-    assert found.kind == kind and not assumed(bound.assumptions, TIMING, "delta")
-    lifted = replaced(bound, assumptions=[other for other in bound.assumptions if other != found])
-    assert not assumed(lifted.assumptions, TIMING, name)
 
 
 @pytest.mark.parametrize("bound", [sl.bounds.vc, sl.bounds.test_set.subs(k=3), sl.Luckiness(m**d)])

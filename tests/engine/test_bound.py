@@ -224,3 +224,15 @@ def test_a_pickle_from_the_first_release_opens():
 def test_simplify_shortens_without_hiding_factors_in_exponents():
     assert sl.Bound((m**2 + m) / m**3 - 1 / m**2).simplify().expr == 1 / m
     assert all(power.exp.is_Rational for power in vc.simplify().expr.atoms(sympy.Pow))
+
+
+def test_a_negative_risk_is_suspect():
+    blumer = sl.Bound(2 / m * (d * sympy.log(2 * sympy.E * m / d, 2) + sympy.log(2 / delta, 2)))
+    with pytest.warns(sl.SuspectWarning, match="condition") as caught:
+        assert blumer.evaluate(m=100, d=1000, delta=0.05) == pytest.approx(-17.48, abs=0.01)
+    assert caught[0].filename == __file__
+
+
+def test_a_variance_is_at_most_one():
+    with pytest.raises(sl.DomainError, match="v <= 1"):
+        sl.bounds.empirical_bernstein.evaluate(m=100, rhat=0.1, v=40, delta=0.05)

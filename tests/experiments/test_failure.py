@@ -88,3 +88,11 @@ def test_only_a_bound_on_the_risk_can_fail():
         ex.failure_probability(sl.lemmas.hoeffding_tail, ex.thresholds, LINE, m=3, t=0.1)
     with pytest.raises(sl.DomainError, match="only a symluck Bound takes parameters"):
         ex.failure_probability(0.5, ex.thresholds, LINE, m=3, delta=0.1)
+
+
+def test_no_claim_is_made_after_more_errors_than_were_put_in():
+    noisy = sl.experiments.Distribution([(0, 0), (0, 1)])
+    failure = sl.experiments.failure_probability(
+        sl.bounds.test_set.subs(k=0), sl.experiments.thresholds, noisy, m=3, delta=0.5
+    )
+    assert failure.no_claim == Fraction(3, 4)  # all but the two samples with one label

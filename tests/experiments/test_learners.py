@@ -1,8 +1,10 @@
+import pickle
 from itertools import product
 from math import inf
 
 import pytest
 
+import symluck as sl
 from symluck import DomainError, experiments as ex
 
 EXAMPLES = list(product(range(3), (0, 1)))
@@ -46,3 +48,8 @@ def test_the_memoriser_knows_only_what_it_saw():
 def test_a_sample_that_cannot_be_learnt_is_refused(sample, message):
     with pytest.raises(DomainError, match=message):
         ex.thresholds(sample)
+
+
+def test_learners_pickle():
+    assert pickle.loads(pickle.dumps(sl.experiments.thresholds)) is sl.experiments.thresholds
+    assert pickle.loads(pickle.dumps(sl.experiments.ignores_order(len)))([1, 2]) == 2

@@ -195,7 +195,7 @@ def test_bad_citations_fail(source, values, detail):
 def test_citations_cannot_go_round_in_a_circle(monkeypatch):
     for own, other in itertools.permutations(["lemma-18", "lemma-25"]):
         entry = of(Chain(x).cited("<=", y, other), id=own)
-        monkeypatch.setitem(results._builders, own, lambda entry=entry: entry)
+        monkeypatch.setitem(results._entries, own, lambda entry=entry: entry)
     report = results["lemma-18"].check()
     assert not report
     assert "in a circle" in report.steps[0].detail
@@ -292,3 +292,10 @@ def test_a_counterexample_has_what_its_symbols_are_declared_to_have():
     even = sp.Symbol("e", even=True, positive=True)
     assert of(Chain(3).argued("<=", even**2, "the least is 2")).check()
     assert of(Chain(5).argued("<=", even**2, "the least is 2")).check().steps[0].detail == "false at e = 2"
+
+
+def test_a_family_does_not_take_the_value_of_a_symbol_of_its_name():
+    n, c, family = sp.Symbol("n"), sp.Symbol("c"), sp.IndexedBase("c")
+    hypotheses = [whole(n), n >= 0, n <= 2, sp.Eq(c, 0), family[1] - family[0] >= n - 1]
+    report = Derivation(n <= 1, [Cases(n <= 1, {n: [0, 1, 2], c: [0]})], hypotheses=hypotheses).check()
+    assert not report and "false at n = 2" in report.steps[0].detail

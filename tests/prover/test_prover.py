@@ -7,6 +7,7 @@ import pytest
 import sympy as sp
 from sympy import Abs, E, Eq, Max, Min, Rational, Sum, binomial, ceiling, exp, floor, log, sqrt
 
+import symluck as sl
 from symluck import BinomialSum
 from symluck._prover import obstacle
 from symluck.proofs import Chain, Derivation, whole
@@ -195,3 +196,17 @@ def admissible(hypotheses, symbols, point):
 
 def test_random_claims_that_are_proved_are_true():
     assert proved_at_random(seed=0, rounds=120) >= 5
+
+
+@pytest.mark.parametrize("name", sl.catalogue)
+def test_it_reads_every_catalogue_bound(name):
+    bound = sl.catalogue[name]
+    assert check(bound.expr, "<", bound.expr + 1, bound.conditions)
+    assert not check(bound.expr + 1, "<=", bound.expr, bound.conditions)
+
+
+def test_it_knows_how_a_special_function_moves():
+    assert check(sl.KLInverse(a, b), "<=", sl.KLInverse(a, 2 * b), [a <= 1])
+    assert not check(sl.KLInverse(a, 2 * b), "<=", sl.KLInverse(a, b), [a <= 1])
+    assert check(sl.BinomialCDF(k, 2 * n, a), "<=", sl.BinomialCDF(k + 1, n, a), [a <= 1])
+    assert not check(sl.BinaryKL(a, b), "<=", sl.BinaryKL(a / 2, b), [a <= 1, b < 1])

@@ -1,4 +1,5 @@
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from math import comb, log, log2, sqrt
 
@@ -149,13 +150,45 @@ def test_a_users_sample_size_may_be_called_n():
     assert sl.compare(sl.Bound(3 / sympy.Symbol("n", positive=True)), epsilon=0.01)[0].value == 300
 
 
-def test_a_size_that_is_not_proven_to_stay_says_so(monkeypatch):
-    def unproven(self, **values):
-        warnings.warn("not proven", sl.UnprovenWarning, stacklevel=1)
-        return 7
+def test_a_size_that_is_not_proven_to_stay_says_so_on_any_thread():
+    both = {"proven": sl.Bound(1 / m), "unproven": sl.Bound(sympy.asin(1 / m) * m**2 / (m + 1) ** 2)}
+    filters = list(warnings.filters)
+    with ThreadPoolExecutor(4) as pool:
+        tables = list(pool.map(lambda _: sl.compare(both, epsilon=0.1), range(8)))
+    assert all([row.notes for row in table] == [(), ("not proven for every larger m",)] for table in tables)
+    assert warnings.filters == filters
 
-    monkeypatch.setattr(sl.Bound, "min_samples", unproven)
-    assert "not proven" in str(sl.compare(sl.Bound(1 / m), epsilon=0.5))
+
+def test_errors_that_were_put_in_must_cover_the_tables():
+    few = sl.bounds.test_set.subs(k=sympy.ceiling(m / 1000))
+    assert sl.compare([few, "hoeffding"], m=1000, k=500, delta=0.05, best=True).best.bound == "hoeffding"
+    assert sl.compare([few], m=1000, k=1, delta=0.05)[0].value is not None
+    for bound in (sl.bounds.test_set.subs(k=1), sl.bounds.hoeffding.subs(rhat=1 / m)):
+        for rate in (0.04, 0.001):  # at the second, one error is enough for the size found but not for larger ones
+            assert "put in" in sl.compare([bound], epsilon=0.05, rhat=rate, delta=0.05)[0].reason
+    assert sl.compare([few], epsilon=0.05, rhat=0.001, delta=0.05)[0].value == 93
+
+
+def test_a_rate_that_is_a_count_but_for_rounding():
+    assert sl.compare(["test_set"], m=1000, rhat=1 - 0.99, delta=0.05)[0].value == sl.bounds.test_set.evaluate(
+        m=1000, k=10, delta=0.05
+    )
+    assert sl.compare(["test_set"], m=1000, rhat=0.0101, delta=0.05)[0].value is None
+
+
+def test_a_confidence_for_delta_and_a_negative_risk_are_noted():
+    for best in (False, True):
+        table = sl.compare(["vc", "vapnik"], m=1000, d=3, k=0, delta=0.95, best=best)
+        texts = (
+            str(table),
+            table.to_csv(),
+            table.to_json(),
+            table.to_markdown(),
+            table.to_latex(),
+            table._repr_html_(),
+        )
+        assert all("use delta=0.05" in " ".join(text.split()) for text in texts)
+    assert "cannot be negative" in sl.compare(sl.Bound(sympy.log(m / 100) / m), m=10)[0].notes[0]
 
 
 def test_the_best_counts_every_bound_listed_even_those_that_do_not_apply():

@@ -69,7 +69,8 @@ def test_a_formula_is_never_finite_under_the_floor():
 
 def test_a_formula_where_every_size_suffices():
     mine = sl.Bound(log(m) / m)
-    assert all(sl.evaluate(mine.sample_complexity(form), epsilon=0.5) == 2 for form in ("lambert", "elementary"))
+    assert sl.evaluate(mine.sample_complexity(), epsilon=0.5) == 2
+    assert 0 < sl.evaluate(mine.sample_complexity("elementary"), epsilon=0.5) <= 2
 
 
 @pytest.mark.parametrize(
@@ -100,3 +101,41 @@ def test_a_threshold_that_may_be_negative_does_not_hide_another():
 def test_symbolic_powers_under_a_root_are_refused():
     with pytest.raises(sl.NoSolution):
         sl.Bound((sqrt(m**d + 1) + 1) / m**d).sample_complexity()
+
+
+@pytest.mark.parametrize("form", ["lambert", "elementary", "textbook"])
+def test_a_formula_stays_where_the_bound_has_a_value(form):
+    assert sl.evaluate(sl.Bound(sqrt(log(m / d) / m)).sample_complexity(form), d=1000, epsilon=0.1) >= 1000
+    assert 1 <= sl.Bound(m / (m**2 + 256)).sample_complexity(form, epsilon=0.5) <= 2
+
+
+def test_the_name_of_the_size_does_not_matter():
+    with_n, with_m = (sl.Bound(sqrt(8 / size * log(4 * ((2 * size) ** d + 1) / delta))) for size in (N, m))
+    assert with_n.sample_complexity() == with_m.sample_complexity()
+
+
+@pytest.mark.parametrize(
+    "bound",
+    [bounds.vapnik.subs(rhat=0, d=5), sl.Bound(1 - delta ** (1 / m) + 1 / m), sl.Bound(exp(1 / m) - delta ** (1 / m))],
+)
+def test_what_falls_has_a_formula(bound):
+    least = bound.min_samples(epsilon=0.05, delta=0.05)
+    assert least - 1 < sl.evaluate(bound.sample_complexity(), epsilon=0.05, delta=0.05) < 1.1 * least
+
+
+def test_an_exponent_of_unknown_sign_is_named():
+    alpha = sympy.Symbol("alpha", positive=True)
+    with pytest.raises(sl.NoSolution, match="depends on the sign of 2 - alpha"):
+        sl.Bound(m ** (-1 / (2 - alpha))).sample_complexity()
+    assert sl.Bound(m ** (-1 / (2 - alpha)), [alpha <= 1]).sample_complexity(alpha="1/2", epsilon="1/4") == 8
+
+
+def test_the_better_option_of_a_min_is_taken():
+    formula = sl.Bound(sympy.Min(1 / sqrt(m), d / m)).sample_complexity()
+    assert [sl.evaluate(formula, d=size, epsilon=0.1) for size in (2, 50)] == [20, 100]
+
+
+def test_the_target_of_a_tail_in_epsilon_is_delta():
+    tail = sl.Bound(2 * exp(-2 * m * epsilon**2), quantity="probability")
+    assert tail.sample_complexity("textbook") == log(2 / delta) / (2 * epsilon**2)
+    assert tail.min_samples(epsilon=0.01, delta=0.05) == 18445  # ln(40)/0.0002 = 18444.4

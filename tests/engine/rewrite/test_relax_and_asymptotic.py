@@ -33,7 +33,7 @@ def test_the_relaxed_vc_bound_is_the_textbook_one():
     ],
 )
 def test_a_step_is_taken_only_on_the_side_that_raises_the_bound(expr):
-    mine, compared = sl.Bound(expr), 0
+    mine, compared = sl.Bound(expr, quantity="value"), 0
     relaxed = mine.relax()
     for rng in seeds(str(expr), 60):
         drawn = {"m": rng.randint(1, 40), "d": rng.randint(0, 20), "x": rng.randint(-3, 3)}

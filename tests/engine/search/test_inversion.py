@@ -1,5 +1,5 @@
 from fractions import Fraction
-from math import isqrt
+from math import comb, isqrt, lgamma, sin
 
 import pytest
 import sympy
@@ -89,9 +89,8 @@ def test_a_late_hump_is_not_missed():
 
 
 def test_what_cannot_be_proven_is_warned_about():
-    i = sympy.Symbol("i")
     with pytest.warns(sl.UnprovenWarning, match="could not prove") as caught:
-        assert sl.Bound(sympy.Sum(1 / (m + i), (i, 0, 1))).min_samples(epsilon=0.1) == 20
+        assert sl.Bound(sympy.asin(1 / m) * m / (m + 1) ** 2 * m).min_samples(epsilon=0.1) == 8
     assert caught[0].filename == __file__
 
 
@@ -196,3 +195,45 @@ def test_a_long_stretch_of_error_counts_is_proven():
     # The bound is 1/6 while k + 2 marks are enough: at least 2 of them must then fall among the 6 ghosts.
     tails = [1 - hypergeometric_cdf(1, 6, k + 2, values["m"] + 6) for k in (most, most + 1)]
     assert tails[0] <= level < tails[1]
+
+
+@pytest.mark.parametrize(
+    ("formula", "target", "fails", "limit"),
+    [
+        (sl.HypergeometricCDF(0, m, 20, 1000), 0.05, lambda n: 20 * comb(980, n) > comb(1000, n), 1000),
+        (
+            sl.BinomialCDF(3, m, "1/100"),
+            0.05,
+            lambda n: 20 * sum(comb(n, i) * 99 ** (n - i) for i in range(min(n, 3) + 1)) > 100**n,
+            1500,
+        ),
+        (sympy.sqrt((1 - m / 1000) / m), 0.05, lambda n: 400 * (1000 - n) > 1000 * n, 1000),
+        ((2 + sympy.sin(m)) / m, 0.001, lambda n: 2 + sin(n) > n / 1000, 4000),
+        ((1 + sympy.Mod(m, 7)) / m, 0.001, lambda n: 1000 * (1 + n % 7) > n, 8000),
+        (sympy.Piecewise((10 / m, sympy.Eq(sympy.Mod(m, 97), 0)), (1 / m, True)), 0.001, lambda n: n % 97 == 0, 10_000),
+        (
+            sympy.Sum(1 / (m + sympy.Symbol("i")), (sympy.Symbol("i"), 0, 1)),
+            0.1,
+            lambda n: 1 / n + 1 / (n + 1) > 0.1,
+            99,
+        ),
+        (log(sympy.factorial(m)) / m**2, 0.05, lambda n: lgamma(n + 1) / n**2 > 0.05, 999),
+    ],
+)
+def test_tails_teeth_and_cases_are_proven(formula, target, fails, limit):
+    assert sl.Bound(formula).min_samples(epsilon=target) == max(filter(fails, range(1, limit))) + 1
+
+
+def test_each_argument_of_a_special_function_is_searched_with_proof():
+    x = sympy.Symbol("x")
+
+    def at_most_two(marked, total):
+        return Fraction(sum(comb(marked, i) * comb(total - marked, 100 - i) for i in range(3)), comb(total, 100))
+
+    marked = sl.Bound(sl.HypergeometricCDF(2, 100, x, 1000)).solve("x", epsilon=0.05)
+    assert at_most_two(marked, 1000) <= Fraction(1, 20) < at_most_two(marked - 1, 1000)
+    total = sl.Bound(sl.HypergeometricCDF(2, 100, 30, x)).solve("x", epsilon=0.05)
+    assert at_most_two(30, total) <= Fraction(1, 20) < at_most_two(30, total + 1)
+    for conditions in ([x > 0, x < 1], [x >= 0, x <= 1], []):
+        lower = sl.Bound(sl.BinaryKL("1/10", x), conditions).solve("x", epsilon=0.05)
+        assert lower == pytest.approx(0.0312783962722793, rel=1e-13)

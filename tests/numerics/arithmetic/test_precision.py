@@ -1,6 +1,8 @@
 """Precision is local: across threads, processes, errors and interrupts."""
 
 import multiprocessing
+import os
+import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from fractions import Fraction
 from functools import partial
@@ -10,6 +12,7 @@ import mpmath
 import pytest
 
 import symluck as sl
+from symluck.numerics.arithmetic import exclusive, working
 from symluck.numerics.kernels import _beta
 from tests.independent import FORMULAS, real
 
@@ -70,3 +73,24 @@ def test_an_interrupt_leaves_precision_as_it_was(unusual_precision, monkeypatch,
 def test_the_work_cap_is_named(unusual_precision):
     with pytest.raises(sl.PrecisionError, match="work cap"):
         sl.evaluate(sl.HypergeometricCDF(10**16, 10**17, 10**17, 10**18), digits=10_000)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_child_does_not_keep_another_threads_precision():
+    before, inside, forked = flint.ctx.prec, threading.Event(), threading.Event()
+
+    @exclusive
+    def evaluating():
+        with working(5000):
+            inside.set()
+            forked.wait()
+
+    thread = threading.Thread(target=evaluating)
+    thread.start()
+    inside.wait()
+    if (child := os.fork()) == 0:
+        os._exit(flint.ctx.prec != before)
+    forked.set()
+    thread.join()
+    assert os.waitpid(child, 0)[1] == 0

@@ -65,3 +65,19 @@ def test_results_pickle_and_copy_with_their_digits():
     for result in (sl.enclose(sympy.pi, 40), sl.enclose(sympy.Rational(17, 1000)), sl.enclose(0)):
         for twin in (pickle.loads(pickle.dumps(result)), copy.deepcopy(result)):
             assert twin == result and str(twin) == str(result) and hash(twin) == hash(result)
+
+
+def test_rounding_and_complements_stay_on_the_safe_side():
+    value = sl.bounds.test_set.evaluate(m=2000, k=10, delta=0.05)  # 0.00846...
+    assert (round(value, 3), round(value), round(1 - value, 3)) == (0.009, 1, 0.991)
+    assert (f"{1 - value:.1%}", f"{100 * value:.1f}", f"{-value:.3f}", f"{value / 2 + 1:.3f}") == (
+        "99.1%",
+        "0.9",
+        "-0.009",
+        "1.005",
+    )
+    assert round(sl.evaluate(sympy.Integer(1201)), -2) == 1300
+
+
+def test_a_number_too_long_to_write_out_takes_an_exponent():
+    assert f"{sl.lemmas.growth_function.evaluate(m=10**12, d=10**12):.3f}" == "9.577e+301029995663"

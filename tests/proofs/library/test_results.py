@@ -1,5 +1,6 @@
 """The library passes as it stands, and fails when a derivation or the catalogue is altered."""
 
+import pickle
 from dataclasses import replace
 from fractions import Fraction
 from math import comb, exp
@@ -14,7 +15,8 @@ from symluck.symbols import delta
 VERDICTS = {
     "holds": "theorem-3 theorem-10 theorem-12 theorem-14 theorem-27 theorem-30 lemma-16 lemma-18 lemma-19 lemma-21 "
     "lemma-23 lemma-25 corollary-28 corollary-29 algorithmic-luckiness-sharp algorithmic-luckiness-agnostic-sharp "
-    "makovoz-sharp margin-cover margin-compression",
+    "makovoz-sharp margin-cover margin-compression tangent lambert lambert-falling iterated-logarithm quadratic "
+    "quadratic-root squaring products sum-of-roots shares unequal-powers rounding poisson",
     "repaired": "theorem-8 theorem-9 lemma-20 lemma-22",
     "corrected": "theorem-5 theorem-17 theorem-24 equation-6",
 }
@@ -187,3 +189,8 @@ def test_serfling_and_hoeffding_are_stated_rightly():
                 tossed = sum(comb(m, i) * p**i * (1 - p) ** (m - i) for i in range(seen, m + 1))
                 assert drawn <= float(outside["serfling"].at(m=m, n=2 * m, t=t).rhs) <= exp(-2 * m * t**2) + 1e-15
                 assert tossed <= float(outside["hoeffding"].at(m=m, t=t).rhs)
+
+
+@pytest.mark.parametrize("key", results)
+def test_every_result_pickles_as_it_stands(key):
+    assert str(pickle.loads(pickle.dumps(results[key]))) == str(results[key])
