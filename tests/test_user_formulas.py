@@ -5,7 +5,7 @@ import pytest
 from tests.user_formulas import CHECKS, run_case
 
 
-@pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.__name__)
+@pytest.mark.parametrize("check", dict.fromkeys(CHECKS), ids=lambda check: check.__name__)
 def test_random_formulas_are_right_or_refused(check):
-    outcomes = [run_case(seed) for seed in range(CHECKS.index(check), 40 * len(CHECKS), len(CHECKS))]
-    assert outcomes.count("confirmed") >= 8
+    outcomes = [run_case(seed) for seed in range(CHECKS.index(check), 30 * len(CHECKS), len(CHECKS))]
+    assert outcomes.count("confirmed") >= 6

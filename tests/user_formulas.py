@@ -265,7 +265,8 @@ def pickling(bound, tree, point, rng):
 
 FOR_ANY = (substituting, stratifying, as_luckiness, relaxing, printing, pickling)
 FOR_FALLING = (expanding, inverting_as_formula, inverting_by_search)
-CHECKS = (*FOR_ANY, *FOR_FALLING)
+# The quick checks come round more often.
+CHECKS = (*FOR_ANY * 2, expanding, *FOR_FALLING)
 
 
 def run_case(seed):

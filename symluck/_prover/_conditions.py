@@ -8,9 +8,11 @@ import sympy
 from symluck._prover._questions import WHERE_DEFINED, prover_for
 from symluck._prover._work import Unproved, attempt
 from symluck._symbolic import Formula, as_nonnegative, is_whole, relation
-from symluck.numerics.arithmetic import exclusive
+from symluck.numerics.arithmetic import exclusive, spend
 
-_QUESTION_WORK = 150_000
+_QUESTION_WORK = 100_000
+# A caller is charged alike for each question, so that its cap does not depend on what is remembered.
+_CHARGE = 2000
 
 
 class Signs:
@@ -25,6 +27,7 @@ class Signs:
     def holds(self, condition: Formula) -> bool:
         if condition is sympy.true or condition in self.conditions:
             return True
+        spend(_CHARGE)
         return bool(condition.is_Relational) and _answer(relevant(self.conditions, condition), condition)
 
     def whole(self, formula: Formula) -> bool:

@@ -8,7 +8,7 @@ from sympy import Rational, Symbol, failing_assumptions
 
 from symluck._prover._questions import decide_at, definitions_among
 from symluck._prover._work import Unproved, attempt
-from symluck._symbolic import Formula, declared, variables
+from symluck._symbolic import Formula, declared, relation, variables
 from symluck._symbolic.printing import plain
 from symluck.numerics.arithmetic import exclusive, spend
 
@@ -32,7 +32,12 @@ def find_point(conditions: tuple[Formula, ...], example: tuple[tuple[str, Formul
 def _search(conditions: tuple[Formula, ...], example: Mapping[str, Formula]) -> Point | None:
     definitions = definitions_among(conditions)
     symbols = variables(*conditions)
-    tests = [*conditions, *(condition for symbol in symbols for condition in declared(symbol, symbol))]
+    # A definition holds of itself, once its formula has a value.
+    own = [
+        relation(one.lhs - 1, "<", one.lhs) if one.rel_op == "==" and definitions.get(one.lhs) == one.rhs else one
+        for one in conditions
+    ]
+    tests = [*own, *(condition for symbol in symbols for condition in declared(symbol, symbol))]
     needs = [(test, _inputs(test, definitions)) for test in tests]
     named = sorted({number for condition in conditions for number in condition.atoms(Rational)})
     between = [(low + high) / 2 for low, high in pairwise(named)]

@@ -229,17 +229,12 @@ class Translation(Elementary):
         if halves is not None and halves % 2 == 0:
             base = self.value(formula.base) if halves >= 0 else self._nonzero(formula.base, formula)
             return base ** (halves // 2)
+        # A power comes out of its root before it is multiplied out.
+        for factor in factors_of(formula.base) if formula.exp.is_Rational else ():
+            if factor.is_Pow and (factor.exp * formula.exp).is_Integer and self.by_shape(factor.base, True):
+                rest = sympy.Pow(formula.base / factor, formula.exp, evaluate=False)
+                return self.value(factor.base) ** int(factor.exp * formula.exp) * self.value(rest)
         if halves is not None:
-            # A square comes out of a root before it is multiplied out.
-            for factor in factors_of(formula.base):
-                if (
-                    factor.is_Pow
-                    and factor.exp.is_Integer
-                    and factor.exp.is_even
-                    and self.holds(self.value(factor.base), True)
-                ):
-                    rest = sympy.Pow(formula.base / factor, formula.exp, evaluate=False)
-                    return self.value(factor.base) ** int(factor.exp // 2 * halves) * self.value(rest)
             return self.sqrt(self._signed(formula.base, formula, strict=halves < 0)) ** halves
         if self.where_defined and not self.holds(base := self.value(formula.base), strict=True):
             # A power may have a value though its base is 0, or is negative under a whole exponent.
@@ -251,7 +246,7 @@ class Translation(Elementary):
         """The larger of two formulas, or with unit=-1 the smaller."""
         a, b = self.value(first) * unit, self.value(second) * unit
         for larger, smaller in ((a, b), (b, a)):
-            if self.holds(larger - smaller):
+            if self.holds(self.tidy(larger - smaller)):
                 return larger * unit
         self.open_choices.append((relation(first, "<=", second), relation(first, ">=", second)))
         signs = [sign for sign in map(self.sign, (a, b, a + b)) if sign is not None]

@@ -12,7 +12,7 @@ from symluck._prover._ratio import ATOMS, Polynomial, Ratio, atoms_in
 from symluck.numerics.arithmetic import magnitude, midpoint
 
 _POINTS = 48
-_MOST_TRIED = 8
+_MOST_TRIED = 16
 # A value is good to about 500 bits, so anything nearer 0 than this may be 0.
 _NOISE = fmpq(1, 2**200)
 _SIZES = (1, 3, 12, 1000, 10**6, 10**12, 10**20, 10**24)

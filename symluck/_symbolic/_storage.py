@@ -5,7 +5,7 @@ from typing import Any
 import sympy
 from sympy.core.relational import Relational
 
-_UNEVALUATED = (sympy.Function, sympy.Max, sympy.Min, Relational)
+_UNEVALUATED = (sympy.Add, sympy.Mul, sympy.Pow, sympy.Function, sympy.Max, sympy.Min, Relational)
 
 
 def frozen(expr: Any) -> Any:

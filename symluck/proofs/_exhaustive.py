@@ -10,7 +10,7 @@ from sympy.core.relational import Relational
 from symluck._progress import track
 from symluck._prover import describe, provable, roughly, truth_at
 from symluck._symbolic import Formula, as_relation, declared, is_whole, relation, variables
-from symluck._symbolic.printing import plain
+from symluck._symbolic.printing import plain, plain_text
 from symluck._text import printable, quoted
 from symluck.proofs._steps import Cases
 
@@ -85,6 +85,6 @@ def _run_test(cases: Any, point: dict[str, Any]) -> tuple[bool | None, str]:
 
 
 def _briefly(number: Formula) -> str:
-    text = plain(number)
+    text = plain_text(number) if number.is_Rational else plain(number)
     digits = "" if number.is_Integer or (number.is_Rational and len(text) < 12) else roughly(number)
     return f"about {digits}" if digits else text

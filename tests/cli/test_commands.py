@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import subprocess
 import sys
 from decimal import Decimal
@@ -125,7 +126,7 @@ def test_a_failure_is_one_line_on_stderr(run, line, code, message):
 def test_help_has_examples_that_run(run, command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     code, out, _ = run(f"{command} --help")
-    examples = [line.split()[1:] for line in out.splitlines() if line.startswith("  symluck ")]
+    examples = [shlex.split(line)[1:] for line in out.splitlines() if line.startswith("  symluck ")]
     assert code == 0 and examples
     if command not in ("compare", "check"):  # their own tests run theirs
         assert all(run(example)[0] == 0 for example in examples)

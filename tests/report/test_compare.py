@@ -151,7 +151,7 @@ def test_a_users_sample_size_may_be_called_n():
 
 
 def test_a_size_that_is_not_proven_to_stay_says_so_on_any_thread():
-    both = {"proven": sl.Bound(1 / m), "unproven": sl.Bound(sympy.asin(1 / m) * m**2 / (m + 1) ** 2)}
+    both = {"proven": sl.Bound(1 / m), "unproven": sl.Bound(sympy.Sum(d, (d, 1, sympy.Min(m, 3))) / m)}
     filters = list(warnings.filters)
     with ThreadPoolExecutor(4) as pool:
         tables = list(pool.map(lambda _: sl.compare(both, epsilon=0.1), range(8)))

@@ -17,7 +17,7 @@ from symluck.symbols import d, delta, m, rhat
         (Rational("0.72") * log(2 * m) ** 2, r"0.72 \ln^{2}\left(2 m\right)"),
         (2 * 2**-m, r"2 \cdot 2^{-m}"),
         (1 - (d + 1) * exp(-m), r"1 - \left(d + 1\right) e^{-m}"),
-        (-(d + 1) / m, r"-\frac{d + 1}{m}"),
+        (1 - (d + 1) / m, r"1 - \frac{d + 1}{m}"),
         ((delta / 4) ** (1 / (d + 1)), r"\left(\frac{\delta}{4}\right)^{1/\left(d + 1\right)}"),
         (sympy.Symbol("50%_δ"), r"\text{50}\%\_\text{$\delta$}"),
     ],

@@ -31,7 +31,7 @@ def test_a_free_symbol_may_share_its_name_with_an_index():
 
 def test_the_variable_of_an_integral_is_bound_too():
     assert B(Integral(d * x, (x, 0, 1)) + k).subs(d=x).expr.doit() == x / 2 + k
-    assert "Integral(sqrt(2*x), (x, 0, 1))" in repr(B(Integral(sqrt(2 * x), (x, 0, 1)) / m))
+    assert "sqrt(x), (x, 0, 1))/m" in repr(B(Integral(sqrt(2 * x), (x, 0, 1)) / m))
 
 
 @pytest.mark.parametrize("binary", [log(m, 2, evaluate=False), log2(m)])

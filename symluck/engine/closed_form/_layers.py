@@ -102,15 +102,19 @@ class Layers(Scope):
             self.reach(solution.formula)
             self.arguments += solution.arguments
             return lines
-        (first_lines, first), (second_lines, second) = found
-        reached = self.reach(
+        (_, first), (_, second) = found
+        least = (
             sympy.Min(first.formula, second.formula, evaluate=False)
             if first.formula != second.formula
             else first.formula
         )
-        enough = relation(self.m, ">=", first.formula)
-        other = Argument(second.formula, (self.line(self.m, "this size is the smaller", reached, denial(enough)),))
-        cases = [(enough, first_lines, first.arguments), (denial(enough), second_lines, [other, *second.arguments])]
+        reached, smaller, cases = self.reach(least), relation(first.formula, "<=", second.formula), []
+        for case, (lines, solution) in zip((smaller, denial(smaller)), found, strict=True):
+            steps = (
+                self.line(least, "this size is the smaller", case),
+                self.line(self.m, "the sample is that large", reached),
+            )
+            cases.append((case, lines, [Argument(solution.formula, steps), *solution.arguments]))
         return self.in_cases(f, target, cases)
 
     def by_exponents(self, f: Any, target: Any) -> Lines | None:

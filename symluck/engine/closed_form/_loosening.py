@@ -1,11 +1,12 @@
 """Rules that raise f to something of a simpler shape. The tight forms turn to them only when no exact rule applies."""
 
+from functools import partial
 from typing import Any
 
 import sympy
 
 from symluck._prover import Movement
-from symluck._symbolic import factors_of, linear_in, rebuilt, relation, substitute
+from symluck._symbolic import factors_of, linear_in, rebuilt, relation
 from symluck.engine.closed_form._layers import Layers
 from symluck.engine.closed_form._lemmas import PRODUCTS, SUM_OF_ROOTS, Citation
 from symluck.engine.closed_form._scope import Lines
@@ -87,7 +88,7 @@ class Loosening(Layers):
             is_root = part.is_Pow and part.exp == sympy.S.Half
             if is_root and not slight and all(map(self.signs.nonnegative, self._parts(inner))):
                 return self._replacing(f, target, part, self._subadditive)
-            return self._replacing(f, target, part, lambda whole, side, inner=inner: self._by_lead(whole, inner, side))
+            return self._replacing(f, target, inner, partial(self._by_lead, under_log=logarithm))
         return None
 
     def _parts(self, expr: Any) -> list[Any]:
@@ -100,35 +101,29 @@ class Loosening(Layers):
 
     def _subadditive(self, root: Any, side: int) -> tuple[Any, str]:
         if side < 0:
-            return self._by_lead(root, root.base, side)
+            lower, reason = self._by_lead(root.base, side)
+            return sympy.sqrt(lower), reason
         first, *others = self._parts(root.base)
         return sympy.sqrt(first) + sympy.sqrt(sympy.Add(*others)), "√(x + y) ≤ √x + √y"
 
-    def _by_lead(self, whole: Any, inner: Any, side: int) -> tuple[Any, str]:
-        """A logarithm or a power, with a sum inside it replaced by a multiple of its leading term."""
+    def _by_lead(self, inner: Any, side: int, under_log: bool = False) -> tuple[Any, str]:
+        """A multiple of the leading term of a sum."""
         m, terms = self.m, terms_of(inner, self.m)
         lead = next((a for a in terms if all(a == b or self._outlasts(a, b) for b in terms)), None)
         if lead is None:
             raise NoShape
         top = lead.at(m)
         self.need(relation(top, ">", 0))
-        side *= self.sides_of(whole, inner).pop()
         if self.signs.nonnegative(side * (top - inner)):
-            return substitute(whole, {inner: top}), "the leading term of a sum is enough"
-        new = top * (2 if side > 0 and isinstance(whole, sympy.log) else _THREE_QUARTERS**-side)
+            return top, "the leading term of a sum is enough"
+        new = top * (2 if side > 0 and under_log else _THREE_QUARTERS**-side)
         constants = all(term.rest == 1 and self.signs.nonnegative(term.coefficient) for term in terms)
         large = self.signs.nonnegative(lead.coefficient - 1)
-        if (
-            side > 0
-            and constants
-            and large
-            and isinstance(whole, sympy.log)
-            and not self.signs.nonnegative(new - inner)
-        ):
+        if side > 0 and constants and large and under_log and not self.signs.nonnegative(new - inner):
             # Under a logarithm a large constant costs little, and a threshold for it might cost much.
             new = sympy.Add(*(term.coefficient for term in terms)) / m**lead.power
         self.need(relation(side * (new - inner), ">=", 0))
-        return substitute(whole, {inner: new}), "a sum is within a constant factor of its leading term"
+        return new, "a sum is within a constant factor of its leading term"
 
     def by_dropping(self, f: Any, target: Any) -> Lines | None:
         """Negative terms go, and so does the negative part of a coefficient whose sign is not known."""
@@ -153,7 +148,7 @@ class Loosening(Layers):
         for part in sympy.ordered(f.atoms(sympy.Pow)):
             line = part.exp.is_negative and linear_in(part.base, self.m, self.m)
             if line and line[1] != 0 and all(map(self.signs.nonnegative, line)):
-                return self._replacing(f, target, part, lambda whole, side: self._by_lead(whole, whole.base, side))
+                return self._replacing(f, target, part.base, self._by_lead)
         return None
 
     def by_folding(self, f: Any, target: Any) -> Lines | None:

@@ -201,7 +201,12 @@ class Scope:
             # m is at least 1 in any case, unless the formula is itself to stand for a size.
             rivals = [(other, other) for other in (*([] if also else [sympy.S.One]), *sizes)]
             for other, form in [*rivals, *((other, raw) for raw, (other, _) in tidy.items() if raw != other)]:
-                if other != size and other not in larger and signs.holds(relation(size, "<=", form)):
+                if (
+                    other != size
+                    and other not in larger
+                    and _may_exceed(form, size)
+                    and signs.holds(relation(size, "<=", form))
+                ):
                     larger[size] = other, form
                     break
         kept = [size for size in sizes if size not in larger]
@@ -214,6 +219,14 @@ class Scope:
             arguments += [Argument(size, tuple(lines))] * (size != formula and size != 1)
             arguments += [Argument(raw, tuple(own)) for raw, (other, own) in tidy.items() if other == size and own]
         return Solution(formula, [*arguments, *self.arguments])
+
+
+def _may_exceed(larger: Any, size: Any) -> bool:
+    """Whether it is worth looking for a proof that one size is at least another."""
+    if larger.is_number:
+        return bool(sympy.count_ops(size) < 4)
+    named = {symbol for symbol in size.free_symbols if symbol.name not in ("epsilon", "delta")}
+    return bool(named <= larger.free_symbols and sympy.count_ops(size) <= sympy.count_ops(larger))
 
 
 class _Moving(Walk):

@@ -19,10 +19,6 @@ def _proved(lemma: Any, title: str, *chains: Chain, **example: object) -> Deriva
     )
 
 
-def _directly(lemma: Any, title: str, reason: str) -> Derivation:
-    return _proved(lemma, title, Chain(lemma.statement.lhs).symbolic("<=", lemma.statement.rhs, reason))
-
-
 def tangent() -> Derivation:
     return _proved(
         lemmas.TANGENT,
@@ -93,7 +89,7 @@ def quadratic() -> Derivation:
         lemmas.QUADRATIC,
         "A quadratic, with no root in the answer",
         Chain(a * u + b * u**2)
-        .symbolic("<=", T / 2 + a**2 * u**2 / (2 * T) + b * u**2, "the difference is (au - T)²/(2T)")
+        .symbolic("=", (T**2 + (a**2 + 2 * b * T) * u**2 - (a * u - T) ** 2) / (2 * T), "completing the square")
         .symbolic("<=", T, "by the size of u"),
     )
 
@@ -109,15 +105,19 @@ def squaring() -> Derivation:
 
 
 def products() -> Derivation:
-    return _directly(lemmas.PRODUCTS, "The geometric and the arithmetic mean", "the difference is (u - v)²/4")
+    mean = ((u + v) / 2) ** 2
+    chain = Chain(u * v).symbolic("=", mean - (u - v) ** 2 / 4, "multiplying out").symbolic("<=", mean)
+    return _proved(lemmas.PRODUCTS, "The geometric and the arithmetic mean", chain)
 
 
 def sum_of_roots() -> Derivation:
-    return _directly(lemmas.SUM_OF_ROOTS, "Two terms under one root", "the squares differ by (u - v)²")
+    chain = Chain(u + v).symbolic("<=", sqrt((u + v) ** 2 + (u - v) ** 2), "adding a square under the root")
+    return _proved(lemmas.SUM_OF_ROOTS, "Two terms under one root", chain.symbolic("=", sqrt(2 * (u**2 + v**2))))
 
 
 def shares() -> Derivation:
-    return _directly(lemmas.SHARES, "Terms that meet their shares of a target meet it together", "adding the two")
+    chain = Chain(u + v).symbolic("<=", s * T + (1 - s) * T, "adding the hypotheses").symbolic("=", T)
+    return _proved(lemmas.SHARES, "Terms that meet their shares of a target meet it together", chain)
 
 
 def unequal_powers() -> Derivation:
@@ -136,8 +136,8 @@ def rounding() -> Derivation:
     return _proved(
         lemmas.ROUNDING,
         "A leading constant may be rounded up, whatever the sign of the rest",
-        Chain(a * u, given=[u >= 0]).symbolic("<=", b * u, "a is at most b").symbolic("<=", x),
-        Chain(a * u, given=[u < 0]).symbolic("<=", 0, "a is positive").symbolic("<=", x),
+        Chain(a * u, given=[u < 0]).symbolic("<=", x, "the left side is negative"),
+        Chain(a * u, given=[u >= 0]).symbolic("=", b * u - (b - a) * u).symbolic("<=", x, "a is at most b"),
     )
 
 

@@ -79,7 +79,7 @@ def test_a_formula_where_every_size_suffices():
         bounds.uniform_stability,
         sl.Bound(sympy.sin(m) / m),
         sl.Bound(1 / m, [m <= 100]),
-        sl.Bound(sympy.Piecewise((log(m), m < 10), (5, True)) / sqrt(m)),
+        sl.Bound(sympy.Sum(1 / (m + c), (c, 1, m))),
     ],
 )
 def test_no_closed_form(bound):
@@ -98,9 +98,12 @@ def test_a_threshold_that_may_be_negative_does_not_hide_another():
     assert mine.min_samples(epsilon=1) == 4 <= sl.evaluate(mine.sample_complexity(), epsilon=1)
 
 
-def test_symbolic_powers_under_a_root_are_refused():
-    with pytest.raises(sl.NoSolution):
-        sl.Bound((sqrt(m**d + 1) + 1) / m**d).sample_complexity()
+def test_a_case_that_lasts_and_symbolic_powers_under_a_root():
+    cases = sl.Bound(sympy.Piecewise((log(m), m < 10), (5, True)) / sqrt(m))
+    assert cases.sample_complexity(epsilon=0.1) == 2500
+    for power in (Fraction(1, 2), 1, 3):
+        size = float(sl.evaluate(sl.Bound((sqrt(m**d + 1) + 1) / m**d).sample_complexity(), d=power, epsilon=0.1))
+        assert 120 - 1e-9 <= size**power < 200  # (sqrt(x + 1) + 1)/x is 1/10 at x = 120
 
 
 @pytest.mark.parametrize("form", ["lambert", "elementary", "textbook"])

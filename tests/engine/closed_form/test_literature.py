@@ -38,7 +38,10 @@ def test_the_textbook_form_is_short_and_its_constants_are_rational(name):
     assert sympy.count_ops(formula) <= 2 * sympy.count_ops(bound.expr) + 4
     assert not formula.has(sympy.LambertW)
     assert not formula.has(sympy.pi, sympy.Float)
-    assert not any(part.is_number for part in formula.atoms(sympy.log, sympy.exp, sympy.Pow))
+    assert all(
+        part.free_symbols or part.has(sympy.Sum, sympy.Integral)
+        for part in formula.atoms(sympy.log, sympy.exp, sympy.Pow)
+    )
 
 
 @pytest.mark.parametrize("name", [name for name, case in CASES.items() if case.order is not None])

@@ -90,7 +90,7 @@ def test_a_late_hump_is_not_missed():
 
 def test_what_cannot_be_proven_is_warned_about():
     with pytest.warns(sl.UnprovenWarning, match="could not prove") as caught:
-        assert sl.Bound(sympy.asin(1 / m) * m / (m + 1) ** 2 * m).min_samples(epsilon=0.1) == 8
+        assert sl.Bound(sympy.Sum(d, (d, 1, sympy.Min(m, 3))) / m).min_samples(epsilon=0.1) == 60
     assert caught[0].filename == __file__
 
 
