@@ -273,6 +273,7 @@ def run_case(seed):
     """How one case ended: "confirmed", "refused", "unproven" or "undefined". A wrong result or a raw error raises."""
     rng, check = random.Random(seed), CHECKS[seed % len(CHECKS)]
     tree = falling(rng) if check in FOR_FALLING and rng.random() < 0.7 else anything(rng, rng.choice([2, 3]))
+    tree = ("+", tree, anything(rng, 2, ("delta", "delta", "k"))) if check is stratifying else tree
     point = {name: rng.choice(values) for name, values in RANGES.items()}
     try:
         expr = in_sympy(tree, rng)

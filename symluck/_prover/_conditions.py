@@ -57,6 +57,8 @@ def _answer(conditions: tuple[Formula, ...], claim: Formula) -> bool:
         with attempt(_QUESTION_WORK):
             prover = prover_for([one for one in conditions if one.is_Relational], WHERE_DEFINED)
             fact = as_nonnegative(claim)
-            return bool(fact and prover.by_shape(*fact)) or prover.proves(claim)
+            if fact is None:
+                return prover.proves(claim)
+            return prover.by_shape(*fact) or (not prover.is_refuted(fact[0]) and prover.proves(claim))
     except Unproved:
         return False

@@ -95,9 +95,18 @@ class Translation(Elementary):
             unsigned = [part for part in parts if not self.by_shape(part, strict)]
             if len(unsigned) % 2 == 0 and all(self.holds(-self.value(part), strict) for part in unsigned):
                 return True
+        elif isinstance(formula, sympy.log) and len(parts) == 1:
+            if self.holds(self.value(parts[0]) - 1, strict):
+                return True
+            if self.is_refuted(parts[0] - 1):
+                return False
         elif formula.is_Pow and self.by_shape(formula.base, strict and not formula.exp.is_negative):
             return True
         return self.holds(self.value(formula), strict)
+
+    def is_refuted(self, formula: Formula) -> bool:
+        """Whether it is seen to be negative at a point where the hypotheses hold."""
+        return self.witnesses.refute(self.oriented(self.value(formula))[0])
 
     def demand(self, condition: Formula, formula: Formula, wording: str = "") -> None:
         """Something without which the formula has no value."""
@@ -219,8 +228,8 @@ class Translation(Elementary):
         if self.ball(result) is None:
             self.record(argument - 1 - result)
             self.record(result - 1 + argument**-1)
-            if (sign := self.sign(argument - 1)) is not None:
-                self.record(result, strict=sign == 1)
+            if self.holds(argument - 1):
+                self.record(result, strict=self.holds(argument - 1, True))
         return result
 
     def _power(self, formula: Formula) -> Ratio:

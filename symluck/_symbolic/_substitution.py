@@ -19,6 +19,8 @@ from symluck.numerics.evaluator import Evaluation, compile_expression
 
 # SymPy may factorise integers up to this length.
 _FACTORED_BITS = 400
+# It may take minutes to compare the options of a Max that are longer than this together.
+_LONGEST_COMPARED = 24
 _HELD_SERIES: dict[type, type] = {sympy.Sum: HeldSum, sympy.Product: HeldProduct}
 
 
@@ -142,6 +144,8 @@ def _built(head: Any, args: list[Any]) -> Any:
     if numeric and head in (sympy.Max, sympy.Min):
         keeps = sympy.Ge if head is sympy.Max else sympy.Le
         return reduce(lambda best, other: best if rebuilt(keeps, [best, other]) else other, args)
+    if head in (sympy.Max, sympy.Min) and len(set(args)) > 1 and sympy.count_ops(args) > _LONGEST_COMPARED:
+        return head(*args, evaluate=False)
     if head is sympy.Pow:
         return _power(*args)
     if head is sympy.exp and args[0].has(sympy.log) and _rational_size(args[0]) > EAGER_BITS // 8:

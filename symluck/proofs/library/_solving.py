@@ -90,6 +90,7 @@ def quadratic() -> Derivation:
         "A quadratic, with no root in the answer",
         Chain(a * u + b * u**2)
         .symbolic("=", (T**2 + (a**2 + 2 * b * T) * u**2 - (a * u - T) ** 2) / (2 * T), "completing the square")
+        .symbolic("<=", (T**2 + (a**2 + 2 * b * T) * u**2) / (2 * T), "a square is at least 0")
         .symbolic("<=", T, "by the size of u"),
     )
 
