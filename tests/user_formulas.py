@@ -192,7 +192,7 @@ def relaxing(bound, tree, point, rng):
 
 def expanding(bound, tree, point, rng):
     """The leading term is all but the whole at a size so large that even ln ln m has moved."""
-    digits = 100 if "exp" in str(tree) else 10**9
+    digits = 30 if "exp" in str(tree) else 10**9
     leading, far = bound.asymptotic("m"), mpmath.mpf(10) ** digits
     generic = point | {"d": 3, "delta": Fraction(1, 7), "c": Fraction(17, 7)}  # a coefficient may vanish at others
     truth = real(value(tree, generic | {"m": far}))

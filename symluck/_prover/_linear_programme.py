@@ -3,10 +3,10 @@
 The search may fail, but it cannot mislead: `_contradicts` checks what it finds, in exact arithmetic.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from operator import add, sub
 
 from flint import fmpq
@@ -24,6 +24,14 @@ class Fact:
 
     terms: tuple[tuple[Monomial, fmpq], ...]
     strict: bool
+
+    @cached_property
+    def gains(self) -> frozenset[Monomial]:
+        return frozenset(term for term, coefficient in self.terms if coefficient > 0)
+
+    @cached_property
+    def losses(self) -> frozenset[Monomial]:
+        return frozenset(term for term, _ in self.terms) - self.gains
 
     @classmethod
     def of(cls, polynomial: Polynomial, strict: bool) -> "Fact":
@@ -93,8 +101,9 @@ def _prune(columns: list[Fact]) -> list[Fact]:
     """Drop every column with a term that no other column can cancel."""
     while True:
         spend(8 * len(columns))
-        present = Counter((term, c > 0) for column in columns for term, c in column.terms)
-        kept = [column for column in columns if all(present[term, c < 0] for term, c in column.terms)]
+        gains = set().union(*(column.gains for column in columns))
+        losses = set().union(*(column.losses for column in columns))
+        kept = [column for column in columns if column.gains <= losses and column.losses <= gains]
         if len(kept) == len(columns):
             return kept
         columns = kept

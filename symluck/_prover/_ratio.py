@@ -1,6 +1,7 @@
 """Exact rational functions in numbered atoms: the form that every formula takes inside the prover."""
 
 from collections.abc import Iterator
+from itertools import compress
 from math import comb
 from typing import Any
 
@@ -37,7 +38,7 @@ def monomial_of(exponents: Monomial) -> Polynomial:
 
 
 def atoms_in(polynomial: Polynomial) -> list[int]:
-    return [index for index, degree in enumerate(polynomial.degrees()) if degree > 0]
+    return [] if polynomial.is_constant() else list(compress(range(ATOMS), polynomial.degrees()))
 
 
 def coefficients_in(polynomial: Polynomial, index: int) -> Iterator[Polynomial]:

@@ -75,9 +75,11 @@ def _rounded(number: Any, side: int) -> Any:
         return number
 
 
-def _holds_in_general(signs: Signs, condition: Any) -> bool:
+def _holds_in_general(signs: Signs, condition: Any, granted: Any = None) -> bool:
     """Whether it holds but for its edge, where the formula has no value."""
-    return signs.holds(relation(condition.lhs, ">=", condition.rhs) if isinstance(condition, sympy.Gt) else condition)
+    return condition == granted or signs.holds(
+        relation(condition.lhs, ">=", condition.rhs) if isinstance(condition, sympy.Gt) else condition
+    )
 
 
 class _Rounding(Walk):
@@ -122,7 +124,7 @@ def _absorptions(size: Any, signs: Signs) -> Iterator[tuple[Movement, str]]:
             )
             template, rises = substitute(size, {part: slot}), relation(part, "<=", shorter)
             with suppress(Unproved):
-                Walk(partial(_holds_in_general, signs.given(rises)), ((slot, part, shorter),)).walk(template, 1)
+                Walk(partial(_holds_in_general, signs, granted=rises), ((slot, part, shorter),)).walk(template, 1)
                 yield Movement(template, ((slot, apart, shorter),)), reason
 
 
