@@ -156,6 +156,7 @@ class Inversion:
         def height(probe: Probe) -> Any:
             return arb.pos_inf() if probe.value is None else ball(probe.value).mid()
 
+        ends = left, right
         for _ in range(60):
             points = [self._grid.between(left.point, right.point, share) for share in (1 / 3, 2 / 3)]
             if points[0] is None or points[1] is None:
@@ -166,7 +167,7 @@ class Inversion:
                 left, right = (left, near) if height(near) <= height(far) else (far, right)
             else:
                 left, right = (left, far) if height(near) <= height(far) else (near, right)
-        return min(left, right, key=height)
+        return min(left, right, *ends, key=height)
 
     def _past_the_limit(self) -> DomainError:
         return DomainError(
