@@ -129,6 +129,11 @@ def rebuilt(head: Any, args: list[Any]) -> Any:
 def _built(head: Any, args: list[Any]) -> Any:
     if head in _HELD_SERIES:
         series = head(*args)
+        if (
+            not series.free_symbols
+            <= sympy.Tuple(*args[:1], *(end for limit in args[1:] for end in limit[1:])).free_symbols
+        ):
+            raise DomainError("SymPy cannot nest this sum or product: it would take a case on the inner index outside.")
         numbers = series.atoms(sympy.Rational, Held)
         long = any(isinstance(number, Held) or length_of(number) > 5 for number in numbers)
         return _HELD_SERIES[head](*args) if long and not series.free_symbols else series

@@ -54,7 +54,7 @@ def test_a_stored_object_opens_whole_and_pickles_again(key):
         if record["type"]:
             assert isinstance(thing, resolve_name(record["type"]))
         found = reading(key.split("/")[0], thing, usable)
-        for field in record["lost"]:  # Even the first release changed these as it opened them.
+        for field in {"parts"} & set(record["lost"]):  # SymPy simplifies a line as it opens it, as it did then.
             found[field] = expected[field]
         assert_same(found, expected, key)
         if usable:

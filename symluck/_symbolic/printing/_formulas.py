@@ -22,6 +22,9 @@ class _Text(StrPrinter):
     def _print_Symbol(self, expr: Any) -> str:
         return printable(expr.name)
 
+    def _print_HeldProduct(self, expr: Any) -> str:
+        return f"Product({', '.join(map(self._print, expr.args))})"
+
     def _print_BinaryLog(self, expr: Any) -> str:
         return f"log2({self._print(expr.args[0])})"
 
