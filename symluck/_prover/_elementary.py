@@ -10,14 +10,14 @@ from math import lcm
 from flint import fmpq, fmpz
 
 from symluck._prover._ratio import Monomial, Polynomial, Ratio, atoms_in, constant, generator, monomial_of, terms
-from symluck._prover._signs import Atom, Signs
+from symluck._prover._signs import Atom, SignRules
 
 _SMOOTH_BITS = 12
 _LARGEST_POWER = 64
 _GRID = 10**6
 
 
-class Elementary(Signs):
+class Elementary(SignRules):
     """Adds the elementary functions, split over factors and terms so that equal values tend to look equal."""
 
     def sqrt(self, value: Ratio) -> Ratio:

@@ -50,7 +50,7 @@ class Atom:
     exp_of: Ratio | None = None
 
 
-class Signs:
+class SignRules:
     """Atoms, the facts known of them, and the rules that derive a sign."""
 
     def __init__(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from functools import reduce
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
 import sympy
@@ -19,8 +19,8 @@ from symluck.numerics.evaluator import Evaluation, compile_expression
 
 # SymPy may factorise integers up to this length.
 _FACTORED_BITS = 400
-# It may take minutes to compare the options of a Max that are longer than this together.
-_LONGEST_COMPARED = 24
+# It may take minutes to compare the options of a Max that have more parts than this.
+_MOST_NODES_COMPARED = 40
 _HELD_SERIES: dict[type, type] = {sympy.Sum: HeldSum, sympy.Product: HeldProduct}
 
 
@@ -149,7 +149,7 @@ def _built(head: Any, args: list[Any]) -> Any:
     if numeric and head in (sympy.Max, sympy.Min):
         keeps = sympy.Ge if head is sympy.Max else sympy.Le
         return reduce(lambda best, other: best if rebuilt(keeps, [best, other]) else other, args)
-    if head in (sympy.Max, sympy.Min) and len(set(args)) > 1 and sympy.count_ops(args) > _LONGEST_COMPARED:
+    if head in (sympy.Max, sympy.Min) and len(set(args)) > 1 and _are_long(args):
         return head(*args, evaluate=False)
     if head is sympy.Pow:
         return _power(*args)
@@ -162,6 +162,11 @@ def _built(head: Any, args: list[Any]) -> Any:
             return _counting(head, args)
     # These work through their arguments numerically, and can then neither finish nor be relied on.
     return head(*args, evaluate=False) if head is sympy.LambertW and not numeric else head(*args)
+
+
+def _are_long(args: list[Any]) -> bool:
+    nodes = (node for arg in args for node in sympy.preorder_traversal(arg))
+    return next(islice(nodes, _MOST_NODES_COMPARED, None), None) is not None
 
 
 def _step(head: Any, argument: sympy.Expr) -> sympy.Expr:

@@ -9,12 +9,13 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
+from sklearn.pipeline import Pipeline
 
 from symluck._text import printable
 from symluck.data._inputs import Indices, Table, describe, take
 from symluck.data.certification._judging import check_row_by_row, judge, judge_in_parts, reproduces
 from symluck.data.certification._sample import Sample
-from symluck.data.certification._template import has_learnt, parts_of
+from symluck.data.certification._template import is_estimator, parts_of
 from symluck.errors import DomainError, SymluckError
 
 _AUDITED_PARTS = 20
@@ -75,27 +76,26 @@ class Rebuilder:
             twin, _ = self(rows)
             same = reproduces(twin, sample, part, verdicts, np.arange(len(part)))
             if not same or not _agree_between(model, twin, take(sample.X, rows)):
+                step = _random_step(self._template, take(sample.X, rows), sample.y[rows])
                 raise DomainError(
-                    f"the refit is not deterministic: two fits on the same {len(rows)} rows gave different models"
-                    f"{_first_to_differ(model, twin)}. Give every source of randomness a random_state parameter "
-                    "or a fixed seed, and use one thread."
+                    f"the refit is not deterministic: two fits on the same {len(rows)} rows gave different models, "
+                    f"from the step {step}. Give every source of randomness a random_state parameter, a seeded cv "
+                    "splitter or a fixed seed, and use one thread."
                 )
 
 
-def _first_to_differ(model: Any, twin: Any) -> str:
-    """Words that name the innermost of the first steps that two fits left in different states."""
-    with suppress(Exception):  # a model that cannot be pickled cannot be compared
-        while True:
-            pairs = zip(_fitted_steps(model), _fitted_steps(twin), strict=True)
-            differing = next((pair for pair in pairs if joblib.hash(pair[0]) != joblib.hash(pair[1])), None)
-            if differing is None:
-                return f", starting with {printable(type(model).__name__)}"
-            model, twin = differing
-    return ""
-
-
-def _fitted_steps(model: Any) -> list[Any]:
-    return list(filter(has_learnt, parts_of(list(vars(model).values()), stop_at_estimators=True)))
+def _random_step(estimator: Any, table: Table, labels: Any) -> str:
+    """The first step whose output differs between two fits, with the estimators inside it; or else the last step."""
+    with suppress(Exception):  # then the estimator is named as a whole
+        while isinstance(estimator, Pipeline):
+            *transformers, estimator = (step for _, step in estimator.steps if is_estimator(step))
+            for step in transformers:
+                table, again = [clone(step).fit_transform(table.copy(), labels) for _ in range(2)]
+                if joblib.hash(table) != joblib.hash(again):
+                    estimator = step
+                    break
+    outer, *inner = dict.fromkeys(type(part).__name__ for part in parts_of(estimator) if is_estimator(part))
+    return printable(f"{outer}, which holds {', '.join(inner)}" if inner else outer)
 
 
 def _agree_between(model: Any, twin: Any, table: Table) -> bool:

@@ -113,7 +113,8 @@ class Solver(Loosening):
         )
         # Where it is under a root as well, the two must stay alike.
         roots = (power for power in f.atoms(sympy.Pow) if not power.exp.is_Integer)
-        if divisor is None or any(root.has(divisor.as_base_exp()[0]) for root in roots):
+        exponentials = any(is_exponential(factor, m) for term in terms for factor in factors_of(term.rest))
+        if divisor is None or exponentials or any(root.has(divisor.as_base_exp()[0]) for root in roots):
             return None
         self.need(relation(divisor, ">", 0))
         fact = self.outgrow(target * divisor - sympy.Add(*(term.at(m) * divisor for term in terms)))

@@ -182,8 +182,10 @@ class Inversion:
             if top.refusal is None:
                 return NeverMet(f"the conditions of {self._owner} fail for large {self._name}.")
             start = first or self._first()
-            if start.refusal is not None and str(start.refusal) == str(top.refusal):
-                return top.refusal  # it reads alike at both ends, so it blames the values given and not our points
+            if start.refusal is not None:  # the values given are at fault, and not the size of our own points
+                return DomainError(
+                    f"{self._owner} has no value at either end of the range of {self._name}: {start.refusal}"
+                )
             return NoSolution(f"{self._owner} has no value for large {self._name}. Limit {self._name} by a condition.")
         best = min(ends, key=lambda probe: ball(probe.value).mid())  # type: ignore[arg-type]
         limit = search.limit if best is top and self._highest is None else None

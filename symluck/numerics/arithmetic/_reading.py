@@ -29,7 +29,11 @@ class _Unreadable(ValueError):
     """Completes the sentence "<name> ..."."""
 
 
-_TOO_LONG = f"is past the limit: numbers may be {MAX_DIGITS:,} decimal digits long"
+class _TooLong(_Unreadable):
+    def __str__(self) -> str:
+        return f"is past the limit: numbers may be {MAX_DIGITS:,} decimal digits long"
+
+
 _NO_NUMBER = "must be a number such as 1000, 1e6, 10^6, 0.05, 1/20 or 5%"
 
 
@@ -48,9 +52,9 @@ def read_rational(value: object, name: str, whole: bool = False) -> fmpq:
     try:
         exact = fmpq(value) if type(value) is int else _convert(value, whole)
         if exact.height_bits() >= _LIMIT_BITS and (abs(exact.p) >= _LIMIT or exact.q > _LIMIT):
-            raise _Unreadable(_TOO_LONG)
+            raise _TooLong
     except _Unreadable as reason:
-        shown = "a longer one" if str(reason) == _TOO_LONG and not isinstance(value, str) else _describe(value)
+        shown = "a longer one" if isinstance(reason, _TooLong) and not isinstance(value, str) else _describe(value)
         raise DomainError(f"{printable(name)} {reason}, got {shown}.") from None
     return exact
 
@@ -143,7 +147,7 @@ def _read_binary(raw: tuple[int, int, int, int]) -> fmpq:
     if not mantissa and exponent:
         raise _Unreadable("must be finite")
     if abs(exponent) > _LIMIT_BITS:
-        raise _Unreadable(_TOO_LONG)
+        raise _TooLong
     return fmpq(-int(mantissa) if sign else int(mantissa)) * fmpq(2) ** exponent
 
 
@@ -153,7 +157,7 @@ def _shortest_decimal(raw: tuple[int, int, int, int], bits: int) -> fmpq:
     if not mantissa:
         return _read_binary(raw)
     if abs(exponent + length) > _LIMIT_BITS + 1 or length > 2 * _LIMIT_BITS:
-        raise _Unreadable(_TOO_LONG)
+        raise _TooLong
     exact = fmpq(*map(int, libmp.to_rational(raw)))
     leading = int((exponent + length) * 0.3010299956639812) + 1
     certain = libmp.prec_to_dps(bits)
@@ -174,7 +178,7 @@ def _read_scientific(text: str) -> fmpq:
 def _read_text(text: str, whole: bool) -> fmpq:
     """Read [sign] term [* term] [/ term] or [sign] term %, where a term is a decimal or a power of one."""
     if len(text) > 3 * MAX_DIGITS:
-        raise _Unreadable(_TOO_LONG)
+        raise _TooLong
     text = " ".join(text.translate(_PLAIN_SIGNS).replace("\ufeff", "").split()).replace("**", "^")
     text = re.sub(f"[{_SUPERSCRIPTS}]+", lambda run: f"^({run[0].translate(_FROM_SUPERSCRIPT)})", text)
     sign = -1 if text.startswith("-") else 1
@@ -213,7 +217,7 @@ def _read_power(text: str, whole: bool) -> fmpq:
     if base in (0, 1):
         return base
     if (base.height_bits() - 1) * exponent > _LIMIT_BITS:
-        raise _Unreadable(_TOO_LONG)
+        raise _TooLong
     return base ** int(-exponent.p if negative else exponent.p)
 
 
@@ -234,5 +238,5 @@ def _read_decimal(text: str, whole: bool) -> fmpq:
         return fmpq(0)
     exponent = fmpz((exponent_text or "0").lstrip("+")) - len(after)
     if abs(exponent) > 4 * MAX_DIGITS:
-        raise _Unreadable(_TOO_LONG)
+        raise _TooLong
     return figures * fmpq(10) ** int(exponent)

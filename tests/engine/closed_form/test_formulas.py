@@ -41,6 +41,7 @@ def test_learning_from_data_in_the_users_own_symbols():
         (sqrt((d * (log(2 * m / d) + 1) - log(delta / 4)) / m), True),
         (1 / log(m + 1) / 50, False),
         (ceiling(c * log(m)) / m, False),
+        (d / (m - 1) + m**2 * exp(-m / (5 * c)), False),
         (sqrt(log(m + 1) / m) + c / m, False),
         (sqrt(2 * log(2 * m * sl.BinomialSum(m, d)) / m) + sqrt(2 * log(1 / delta) / m) + 1 / m, False),
         (log(m) ** 2 / m, True),
