@@ -1,11 +1,14 @@
 """`latex`: a bound, a formula or a derivation for a paper."""
 
+from numbers import Number
+
 import sympy
 
 from symluck._symbolic import as_formula, divisibility, standard
 from symluck._symbolic.printing import SIGNS, formula_latex
 from symluck._text import in_ascii
 from symluck.engine import Bound, bound_latex, with_cases
+from symluck.errors import DomainError
 from symluck.numerics.arithmetic import exclusive
 
 
@@ -45,6 +48,8 @@ def latex(x: object, /) -> str:
         return in_ascii(with_cases(claim.rhs, f"{formula_latex(claim.lhs)} {SIGNS[claim.rel_op]}"))
     if isinstance(x, sympy.logic.boolalg.Boolean) and not isinstance(x, sympy.Expr):
         return in_ascii(formula_latex(x))
+    if not isinstance(x, sympy.Basic | Number | str):
+        raise DomainError(f"latex sets a bound, a formula or a derivation, and got {type(x).__name__}.")
     return in_ascii(with_cases(as_formula(x, "what is to be set")))
 
 

@@ -40,6 +40,8 @@ def test_a_long_formula_is_broken_and_loses_nothing():
 def test_text_is_refused():
     with pytest.raises(sl.DomainError, match="not text"):
         sl.latex("m")
+    with pytest.raises(sl.DomainError, match="a formula or a derivation, and got list"):
+        sl.latex([sl.bounds.vc])
 
 
 def test_a_bare_table_has_one_style_in_a_column():
