@@ -116,7 +116,7 @@ def written(bracket: Bracket) -> Any:
     terms = [(k, weight * sympy.log(x)) for weight, row in bracket.items() for k, x in logarithms(row)]
     with_logs = [k for k, rest in terms if rest.has(sympy.log) and k.is_positive]
     unit = min(with_logs or [k for k, _ in terms if k.is_positive] or [_ONE], key=lambda k: k.evalf())
-    ratios = [sympy.cancel(k / unit) for k, _ in terms]
+    ratios = [_cancelled(k / unit) for k, _ in terms]
     if len({frozenset(rest.atoms(sympy.log)) for _, rest in terms}) == 1 and all(k.is_Rational for k in ratios):
         scale = sympy.ilcm(1, 1, *(k.q for k in ratios))  # a polynomial reads best with whole coefficients
         unit, ratios = (unit / scale, [k * scale for k in ratios]) if scale < 10 else (unit, ratios)
@@ -194,6 +194,12 @@ def collected(expr: Any, signs: Signs) -> Any:
     if isinstance(expr, sympy.Max | sympy.Min):
         return expr.func(*(collected(part, signs) for part in expr.args), evaluate=False)
     return expr
+
+
+def _cancelled(ratio: Any) -> Any:
+    """`cancel`, but for sums and integrals, whose logarithms it would split."""
+    whole = {part: sympy.Dummy() for part in ratio.atoms(sympy.Sum, sympy.Integral)}
+    return sympy.cancel(ratio.xreplace(whole)).xreplace({name: part for part, name in whole.items()})
 
 
 def _has_logs(expr: Any) -> bool:
