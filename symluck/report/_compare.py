@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import islice, product
 from math import prod
 
+from symluck import symbols
 from symluck._progress import track
 from symluck._text import printable
 from symluck.engine import Bound, Kind, confidence_note, count_of_errors, parameters_of
@@ -15,7 +16,7 @@ from symluck.numerics.arithmetic import read_digits
 from symluck.report._findings import Findings, Row, grouped
 from symluck.report._range import Range, read_range
 from symluck.report._request import Selection, read_values, select
-from symluck.report._rows import Point, make_row, meaning_of_d
+from symluck.report._rows import Point, converted_errors, make_row, meaning_of_d
 from symluck.report._table import Table
 
 FIXED_COUNT = "k is a count, not a rate: it stays the same whatever m is."
@@ -143,6 +144,20 @@ def _asks_for_sample_sizes(bounds: Collection[Bound], names: Collection[str]) ->
     if "delta" not in names and all_take("delta"):
         raise DomainError("delta is missing. For 95% confidence use delta=0.05.")
     return targeted
+
+
+def with_errors_converted(bound: Bound, values: Mapping[str, object]) -> tuple[dict[str, object], list[str]]:
+    """The values for one bound, with the errors as k or as rhat, whichever it takes; and notes on any conversion."""
+    own, errors = parameters_of(bound), values.keys() & {"k", "rhat"}
+    if errors <= own.keys() or "m" not in own or not ("rhat" in own or symbols.k in bound.parameters):
+        return dict(values), []
+    others = {name: value for name, value in values.items() if name in own or name not in errors}
+    if "m" not in values:  # the bound will ask for it
+        return others | dict.fromkeys(own.keys() & {"k", "rhat"}, 0), []
+    point = {name: read_values(name, [values[name]], [bound])[0] for name in ("m", *sorted(errors))}
+    _check_errors(point, sweeping=False)
+    notes: list[str] = []
+    return others | converted_errors(bound, point, point["m"], False, notes), notes
 
 
 def _check_errors(point: Point, sweeping: bool) -> None:

@@ -56,6 +56,7 @@ def plot(
     """Draw bounds against the parameter in ``over=(name, low, high)``, on log axes, and return the matplotlib Axes.
 
     Bounds and values are as for ``compare``. With ``epsilon``, in ``over`` or as a value, the curves are sample sizes.
+    A value for the parameter in ``over`` is marked with a dot on each curve.
     The vacuous region is shaded. A bound is drawn only where it applies, and a caption says why not elsewhere.
     ``points`` defaults to 100, or 40 for sample sizes. On Axes as narrow as a paper's column, the type is set to suit.
 
@@ -70,10 +71,10 @@ def plot(
     if ax is not None and not isinstance(ax, Axes):
         raise DomainError(f"ax must be a matplotlib Axes, got {quoted(ax)}.")
     selected = select(bounds)
-    name, _ = read_range(over, 2, selected.values(), values)
+    name, _ = read_range(over, 2, selected.values(), ())
     if points is None:
         points = 40 if "epsilon" in (name, *values) else 100
-    _, xs = read_range(over, points, selected.values(), values)
+    _, xs = read_range(over, points, selected.values(), ())
     if max(-xs[0], xs[-1]) > _LARGEST or 0 < xs[0] < Fraction(1, _LARGEST):
         limits = f"1e-{_DECADES} and 1e{_DECADES}"
         raise DomainError(f"an axis must lie between {limits}. For {printable(name)} beyond that, use symluck.sweep.")
@@ -82,6 +83,9 @@ def plot(
     if several := [key for key, value in values.items() if is_array(value)]:
         raise DomainError(f"plot takes one value of {printable(several[0])}. List a bound.subs(...) for each curve.")
     given = {key: read_values(key, [value], selected.values())[0] for key, value in values.items()}
+    own = given.pop(name, None)
+    if own is not None and xs[0] <= own <= xs[-1]:
+        xs = sorted({*xs, own})
     findings = tabulate(selected, given, {name: xs}, None, progress)
     curves = grouped(findings.rows, lambda row: row.bound)
     drawn = {label: rows for label, rows in curves.items() if not all(isnan(_height(row)) for row in rows)}
@@ -94,13 +98,13 @@ def plot(
         ax = pyplot.subplots(figsize=size, layout="constrained")[1]
     # While colours last, a bound that is not drawn takes one too, so the others keep theirs from figure to figure.
     _draw(ax, [float(x) for x in xs], curves if len(curves) <= len(_COLOURS) else drawn, _in_greek(assignments(given)))
+    marks = [] if own is None else [_mark(ax, name, own, xs, drawn)]
     _shade_vacuous(ax, findings)
     _label(ax, findings, drawn)
     _legend(ax)
     cautions = (FIXED_COUNT, *confidence_notes([given.get("delta", Fraction(0))]))
-    _caption(
-        ax, [*_conventions(drawn, name), *(note for note in findings.notes if note in cautions), *_omissions(curves)]
-    )
+    notes = [note for note in findings.notes if note in cautions]
+    _caption(ax, [*marks, *_conventions(drawn, name), *notes, *_omissions(curves)])
     return ax
 
 
@@ -136,6 +140,17 @@ def _draw(ax: "Axes", xs: Sequence[float], curves: dict[str, list[Row]], values:
         ax.xaxis.set_minor_locator(ticker.NullLocator())
     ax.grid(color="0.88", linewidth=0.6)
     ax.set_axisbelow(True)
+
+
+def _mark(ax: "Axes", name: str, own: Fraction, xs: list[Fraction], curves: dict[str, list[Row]]) -> str:
+    """Put a dot on each of the latest curves at the user's own point, and return the sentence that says so."""
+    point = _in_greek(assignments({name: own}))
+    if own not in xs:
+        return f"{point} is outside the range."
+    heights = [_height(rows[xs.index(own)]) for rows in curves.values()]
+    colours = [line.get_color() for line in list(ax.lines)[-len(curves) :]]
+    ax.scatter([float(own)] * len(heights), heights, s=36, c=colours, edgecolors="white", zorder=3, clip_on=False)
+    return f"The dots mark {point}."
 
 
 def _shade_vacuous(ax: "Axes", findings: Findings) -> None:

@@ -94,12 +94,7 @@ def _arguments(bound: Bound, point: Point, unknown: str | None, planning: bool, 
     found: dict[str, Any] = {name: point[name] for name in wanted if name in point}
     m = wanted["m"] if unknown == "m" else found.get("m")
     if m is not None:
-        if "rhat" in wanted and "k" in point:
-            found["rhat"] = point["k"] / m if point["k"] else 0
-            notes += ["rhat = k/m"] * bool(point["k"])
-        # A user's own Symbol named k or g may mean anything.
-        if symbols.k in bound.parameters and "k" not in point and "rhat" in point:
-            found["k"] = _errors_at_rate(point["rhat"], m, planning, notes)
+        found |= converted_errors(bound, point, m, planning, notes)
         if symbols.g in bound.parameters and "g" not in point and bound.setting:
             found["g"] = _GHOSTS_PER_EXAMPLE * m
             notes.append(f"g = {_GHOSTS_PER_EXAMPLE}m")
@@ -109,6 +104,17 @@ def _arguments(bound: Bound, point: Point, unknown: str | None, planning: bool, 
         names = first + [name for name in missing if not (first and name in ("k", "rhat"))]
         raise DomainError(f"needs {', and '.join(names)}")
     return found
+
+
+def converted_errors(bound: Bound, point: Point, m: Any, planning: bool, notes: list[str]) -> dict[str, Any]:
+    """The rate rhat from the count k, or the count from the rate, for a bound that takes the other one."""
+    if "rhat" in parameters_of(bound) and "k" in point:
+        notes += ["rhat = k/m"] * bool(point["k"])
+        return {"rhat": point["k"] / m if point["k"] else 0}
+    # A user's own Symbol named k may mean anything.
+    if symbols.k in bound.parameters and "k" not in point and "rhat" in point:
+        return {"k": _errors_at_rate(point["rhat"], m, planning, notes)}
+    return {}
 
 
 def _errors_at_rate(rhat: Fraction, m: object, planning: bool, notes: list[str]) -> int:

@@ -155,3 +155,15 @@ def test_a_mistake_is_one_error_and_leaves_no_figure(options, message):
     with pytest.raises(sl.DomainError, match=message):
         sl.plot("vc", **{name: value for name, value in options.items() if value is not None})
     assert plt.get_fignums() == figures
+
+
+def test_a_value_for_the_axis_is_marked_on_each_curve():
+    from matplotlib.figure import Figure
+
+    values = {"over": ("m", 10, 10**4), "points": 5, "k": 0, "delta": 0.05}
+    ax = sl.plot(["test_set", "hoeffding"], m=123, ax=Figure().subplots(), **values)
+    # 1 - 0.05^(1/123), and sqrt(ln(20)/246)
+    assert ax.collections[0].get_offsets().ravel().tolist() == pytest.approx([123, 0.0240613, 123, 0.110353], rel=1e-5)
+    assert "The dots mark m = 123." in ax.texts[0].get_text()
+    beyond = sl.plot(["test_set"], m=10**5, ax=Figure().subplots(), **values)
+    assert not beyond.collections and "outside the range" in beyond.texts[0].get_text()
