@@ -53,6 +53,11 @@ def read_target(value: object, name: str) -> fmpq:
     return target
 
 
+def with_target(epsilon: object, values: Mapping[str, object]) -> dict[str, object]:
+    """The values together with epsilon, which a signature names apart, and which is None if it was left out."""
+    return dict(values) if epsilon is None else {"epsilon": epsilon, **values}
+
+
 def with_values(error: DomainError, values: Mapping[str, object]) -> DomainError:
     """An error from inside an expression, with the inputs that led to it."""
     shown = ", ".join(f"{printable(name)}={show(x)}" for name, x in values.items() if isinstance(x, fmpq))

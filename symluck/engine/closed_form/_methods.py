@@ -4,6 +4,7 @@ from typing import Literal
 
 import sympy
 
+from symluck.engine._inputs import with_target
 from symluck.engine.closed_form._formula import derive
 from symluck.engine.rewrite import Rewriting
 
@@ -12,7 +13,12 @@ class ClosedForms(Rewriting):
     """The methods of `Bound` that invert it as a formula."""
 
     def sample_complexity(
-        self, /, form: Literal["lambert", "elementary", "textbook", "order"] = "lambert", **values: object
+        self,
+        /,
+        form: Literal["lambert", "elementary", "textbook", "order"] = "lambert",
+        *,
+        epsilon: object = None,
+        **values: object,
     ) -> sympy.Expr:
         """A formula in epsilon such that every sample size at or above it suffices.
 
@@ -22,8 +28,10 @@ class ClosedForms(Rewriting):
             "lambert" is the tightest, and may use Lambert's W. "elementary" is nearly as tight, with no special
             function. "textbook" is short, with constants of three digits. "order" is the textbook form without its
             constants, and so is not itself a sufficient size.
+        epsilon : number, optional
+            The target for the bound. If it is left out, the formula is written in the symbol ``epsilon``.
         **values
-            Numbers or formulas to put in first, for epsilon or for any parameter but the sample size.
+            Numbers or formulas to put in first, for any parameter but the sample size.
 
         Returns
         -------
@@ -44,4 +52,4 @@ class ClosedForms(Rewriting):
         >>> sl.bounds.vc.sample_complexity("order")
         (d*log(1/epsilon) + log(1/delta))/epsilon
         """
-        return derive(self, form, values).formula
+        return derive(self, form, with_target(epsilon, values)).formula
