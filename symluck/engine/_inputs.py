@@ -25,6 +25,7 @@ def read_values(
     names: Collection[str],
     wholes: Collection[str],
     read: Callable[[object, str, bool], Any] = read_rational,
+    meanings: Mapping[str, str] | None = None,
 ) -> Inputs:
     """Exactly the named values, read exactly. A SymPy constant such as log(1000) stays a formula."""
     values: Inputs = {}
@@ -36,12 +37,9 @@ def read_values(
         else:
             values[name] = read(value, name, name in wholes)
     if len(values) < len(names):
-        missing = [
-            f"{printable(name)} ({USAGE[name].meaning})" if name in USAGE and USAGE[name].reserved else printable(name)
-            for name in names
-            if name not in values
-        ]
-        raise DomainError(f"{printable(owner)} needs a value for {' and '.join(missing)}.")
+        known = {name: usage.meaning for name, usage in USAGE.items() if usage.reserved} | dict(meanings or {})
+        missing = [f"{name} ({known[name]})" if name in known else name for name in names if name not in values]
+        raise DomainError(printable(f"{owner} needs a value for {' and '.join(missing)}."))
     return values
 
 
