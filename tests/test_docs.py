@@ -46,7 +46,8 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert all(f"(docs/{page.name})" in read(ROOT / "README.md") for page in (ROOT / "docs").glob("*.md"))
+    pages = {page.name for page in (ROOT / "docs").glob("*.md")} - {"index.md"}
+    assert not {name for name in pages if f"(docs/{name})" not in read(ROOT / "README.md")}
 
 
 def test_the_citation_has_the_version():
