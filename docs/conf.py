@@ -1,5 +1,6 @@
 """Sphinx's settings. From the top of the checkout, ``sphinx-build -W -c docs . build/site`` builds the manual."""
 
+from pathlib import Path
 from typing import Any
 
 from docutils import nodes
@@ -17,7 +18,8 @@ extensions = ["sphinx.ext.autodoc", "sphinx.ext.autosummary", "numpydoc", "myst_
 root_doc = "docs/index"
 include_patterns = ["docs/**.md", "docs/**.rst", "notebooks/*.md", "notebooks/*.ipynb"]
 exclude_patterns = [".*", "**/.*", "build", "docs/_site"]
-templates_path = ["_site/templates"]
+# A full path, as autosummary starts from the source folder and the theme from this one.
+templates_path = [str(Path(__file__).parent / "_site" / "templates")]
 
 myst_enable_extensions = ["dollarmath"]
 myst_dmath_double_inline = True
