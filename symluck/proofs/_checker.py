@@ -12,7 +12,7 @@ from symluck._text import printable
 from symluck.errors import DomainError
 from symluck.proofs._citation import instantiate
 from symluck.proofs._exhaustive import covers, run_cases
-from symluck.proofs._render import cases_text, cited_name
+from symluck.proofs._outline import cases_text, cited_name
 from symluck.proofs._report import Outcome, Report
 from symluck.proofs._steps import Cases, Chain, Step
 

@@ -12,6 +12,7 @@ from symluck.errors import DomainError
 from symluck.numerics.arithmetic import exclusive
 from symluck.proofs import _render
 from symluck.proofs._checker import check
+from symluck.proofs._outline import cited_name
 from symluck.proofs._report import Report
 from symluck.proofs._shelves import OUTSIDE, RESULTS, advice
 from symluck.proofs._steps import AsWritten, Cases, Chain, read_text, settle
@@ -19,7 +20,30 @@ from symluck.proofs._steps import AsWritten, Cases, Chain, read_text, settle
 
 @dataclass(frozen=True, repr=False)
 class Theorem(AsWritten):
-    """A relation that holds under `hypotheses` (SymPy relations) and `assumptions` (words)."""
+    """A statement with its hypotheses, and no proof. The entries of ``symluck.proofs.outside`` are of this kind.
+
+    Parameters
+    ----------
+    statement : sympy.Rel
+        What is claimed.
+    hypotheses : sympy.Rel or list of sympy.Rel, optional
+        The conditions under which it is claimed. A step that cites the theorem must establish them.
+    assumptions : str or list of str, optional
+        Further conditions, in words. They are printed and never checked.
+    id, title, source : str, optional
+        A short name, a heading, and where the result is published.
+
+    Raises
+    ------
+    DomainError
+        If the statement or a hypothesis is not a relation, or a field that takes text gets something else.
+
+    Examples
+    --------
+    >>> from symluck.proofs import outside
+    >>> outside["sauer"].title
+    "Sauer's lemma"
+    """
 
     statement: Formula
     _: KW_ONLY
@@ -41,7 +65,29 @@ class Theorem(AsWritten):
         )
 
     def at(self, /, **values: object) -> Formula:
-        """The statement with these values for its parameters. Only citing it checks the hypotheses."""
+        """Put values into the statement. The hypotheses are not checked; citing the result in a step does that.
+
+        Parameters
+        ----------
+        **values
+            Numbers or formulas, by the name of the symbol that each replaces.
+
+        Returns
+        -------
+        sympy.Rel
+            The statement at these values. It stays a relation even if both sides are numbers.
+
+        Raises
+        ------
+        DomainError
+            If a name is not a symbol of the result, or a value is not a number or a formula.
+
+        Examples
+        --------
+        >>> import symluck as sl
+        >>> sl.results["lemma-18"].at(d=2)
+        BinomialSum(m, 2) <= m**2*exp(2)/4
+        """
         return substitute(self.statement, self._bind(values), as_written=True)
 
     def _bind(self, values: Mapping[str, object]) -> dict[Formula, Formula]:
@@ -70,12 +116,40 @@ class Theorem(AsWritten):
 
 @dataclass(frozen=True, repr=False)
 class Derivation(Theorem):
-    """A statement, its hypotheses, and the chains and cases that establish it. Nothing is checked until `check`.
+    """A statement together with its proof. Nothing is checked until you call `check`.
 
-    One chain must run from one side of the statement to the other. A part that is text is an argued step, and `uses`
-    names the results that argued steps lean on. `example` gives values that meet the hypotheses, where the checker
-    cannot find any by itself. `formula` is the sample complexity that it derives, if it derives one.
+    It prints as text, renders as mathematics in Jupyter, and gives LaTeX through `latex`.
 
+    Parameters
+    ----------
+    statement : sympy.Rel
+        What is claimed.
+    parts : list of Chain, Cases or str
+        The proof, in order. One chain must run from one side of the statement to the other, and it may use what
+        earlier parts have proved. A string is an argument in words, and is reported as not checked.
+    hypotheses : sympy.Rel or list of sympy.Rel, optional
+        The conditions under which the statement is claimed. ``Eq(symbol, formula)`` is a definition. A printout omits
+        any that plainly follows from the others, or that shares no symbol with the derivation.
+    assumptions : str or list of str, optional
+        Further conditions, in words. They are printed and never checked.
+    id, title, source, note : str, optional
+        A short name, a heading, where the result is published, and a remark.
+    verdict : str, optional
+        For a published result: ``"holds"``, ``"repaired"`` or ``"corrected"``.
+    example : dict, optional
+        Values that meet the hypotheses. Give them if the checker reports that it found none.
+    uses : list of str, optional
+        The ids of results on which the argued steps rely. They must pass their own checks.
+    formula : sympy.Expr, optional
+        The formula that the derivation arrives at, if its purpose is to find one.
+
+    Raises
+    ------
+    DomainError
+        If an argument is not of the kind described.
+
+    Examples
+    --------
     >>> from sympy import sqrt
     >>> from symluck.symbols import m
     >>> chain = Chain(1 / m).symbolic("<=", 1 / sqrt(m), "as m >= 1")
@@ -115,17 +189,48 @@ class Derivation(Theorem):
 
     @property
     def rests_on(self) -> tuple[str, ...]:
-        """The ids of the results and outside theorems that its steps cite, or that its argued steps use."""
+        """The ids of the results and outside theorems that its steps cite, or that its argued steps use.
+
+        Examples
+        --------
+        >>> import symluck as sl
+        >>> sl.results["corollary-29"].rests_on
+        ('corollary-28',)
+        """
         steps = (step for part in self.parts if isinstance(part, Chain) for step in part.steps if step.how == "cited")
-        return tuple(dict.fromkeys([*map(_render.cited_name, steps), *self.uses]))
+        return tuple(dict.fromkeys([*map(cited_name, steps), *self.uses]))
 
     def check(self) -> Report:
-        """Check every step, and every result that a step cites."""
+        """Check every step, every result that a step cites, and that the steps add up to the statement.
+
+        Returns
+        -------
+        Report
+            True if the derivation passes. A step that is wrong, or cannot be proved, is reported there and raises nothing.
+
+        Examples
+        --------
+        >>> import symluck as sl
+        >>> sl.results["lemma-18"].check().ok
+        True
+        """
         return check(self, resolve)
 
     @exclusive
     def latex(self) -> str:
-        """The statement and its steps in LaTeX, in ASCII and for amsmath, with the reason under each step."""
+        """Typeset the statement and its proof for a paper.
+
+        Returns
+        -------
+        str
+            LaTeX in ASCII, which needs only ``amsmath``. Each step is labelled with its kind.
+
+        Examples
+        --------
+        >>> import symluck as sl
+        >>> "Proof." in sl.results["lemma-18"].latex()
+        True
+        """
         return _render.as_latex(self)
 
 

@@ -1,148 +1,136 @@
-"""The probabilities, counts and distances that the theorems speak of, as undefined functions with a meaning.
+"""The probabilities, counts and distances that the theorems speak of.
 
-The checker knows only that each is a nonnegative function of its arguments. A citation cannot exchange one for another:
-linking two of them always takes an argued step.
+Each is an undefined function to the checker, so a citation cannot exchange one for another: linking two of them always
+takes an argued step. Stored derivations hold the names, which therefore never change.
 """
 
-from collections.abc import Iterable
-from typing import Any
+from sympy import Eq, Symbol
 
-from sympy import Function, symbols
-from sympy.core.function import AppliedUndef
+from symluck.proofs._events import Probability, event, notation, quantity
+from symluck.symbols import beta, d, delta, epsilon, g, k, l1, m, n, p, rho, t, tau, v
 
-_MEANINGS: dict[Any, tuple[Any, str]] = {}
+_c = Symbol("c", positive=True)
 
+minus = notation("%s - %s", "%s - %s")
 
-def _quantity(name: str, arguments: str, meaning: str) -> Any:
-    function = Function(name, nonnegative=True)
-    _MEANINGS[function] = function(*symbols(arguments, seq=True)), meaning
-    return function
+RISK = notation("R", "R", "R is the risk of the learnt hypothesis")()
+TRAINING_RISK = notation("rhat", r"\hat{R}", "R̂ is the mean loss on the m training examples")()
+ghost_risk = notation("rhat'[%s]", r"\hat{R}'_{%s}", "R̂′ is the mean loss on a ghost sample, whose size is the index")
+OMEGA = notation("omega", r"\omega", "ω is the count that the training sample's luckiness gives, at confidence δ/4")()
 
+GAP = minus(RISK, TRAINING_RISK)
+CONSISTENT = Eq(TRAINING_RISK, 0, evaluate=False)
+LUCKY = 2**d >= OMEGA
+_IN_B = notation("S in B", r"S \in B", "S is the training sample, and B a fixed set of training samples")()
 
-def glossary(formulas: Iterable[Any]) -> list[tuple[Any, str]]:
-    """Each quantity in these formulas, with its usual arguments and its meaning."""
-    used = {applied.func for formula in formulas for applied in formula.atoms(AppliedUndef)}
-    return [entry for function, entry in _MEANINGS.items() if function in used]
+Fail_3 = event("Fail_3", [m, d, epsilon], epsilon < RISK, CONSISTENT)
+Fail_8 = event("Fail_8", [m, d, delta, epsilon], epsilon < RISK, CONSISTENT, LUCKY)
+Fail_9 = event("Fail_9", [m, d, delta, tau, epsilon], epsilon < GAP, LUCKY)
+Fail_14 = event("Fail_14", [m, beta, epsilon], epsilon < GAP)
 
+Bad_A = event("Bad_A", [m, epsilon], epsilon < RISK, CONSISTENT, _IN_B)
+Ghost_A = event("Ghost_A", [m, g, epsilon], ghost_risk(g) >= epsilon / 2, CONSISTENT, _IN_B)
+Gap_A = event("Gap_A", [m, epsilon], epsilon < GAP, _IN_B)
+GhostGap_A = event("GhostGap_A", [m, g, epsilon], minus(ghost_risk(g), TRAINING_RISK) > epsilon / 2, _IN_B)
+Errors = event("Errors", [m, d, delta, k], ghost_risk(m) >= k / m, CONSISTENT, LUCKY)
+Excess = event("Excess", [m, d, delta, tau, t], minus(ghost_risk(m), TRAINING_RISK) > t, LUCKY)
 
-_LUCKY = "the luckiness gives ω ≤ 2ᵈ at confidence δ/4"
+# The same events for a class of hypotheses.
+_some = notation("for some h: %s", r"\exists h\colon %s")
+_RISK_H = notation("R(h)", "R(h)", "R(h) is the risk of a hypothesis h of the class")()
+_TRAINING_H = notation("rhat(h)", r"\hat{R}(h)", "R̂(h) is the mean loss on the m training examples")()
+_ghost_h = notation("rhat'[%s](h)", r"\hat{R}'_{%s}(h)", ghost_risk.meaning.replace("R̂′", "R̂′(h)"))
+_OMEGA_H = notation("omega(h)", r"\omega(h)", "ω(h) is the count that the luckiness of h gives, at confidence δ/4")()
+_CONSISTENT_H = Eq(_TRAINING_H, 0, evaluate=False)
 
-Fail_3 = _quantity("Fail_3", "m d epsilon", "the chance of no training error and a risk above ε")
-Fail_5 = _quantity(
-    "Fail_5",
-    "m d delta epsilon",
-    f"the chance that some hypothesis has no training error and a risk above ε, and {_LUCKY}",
-)
-Fail_8 = _quantity(
-    "Fail_8", "m d delta epsilon", f"the chance that the learner has no training error and a risk above ε, and {_LUCKY}"
-)
-Fail_9 = _quantity(
-    "Fail_9",
-    "m d delta tau epsilon",
-    f"the chance that the learner's risk exceeds its training risk by more than ε, and {_LUCKY} and scale τ",
-)
-Fail_14 = _quantity(
-    "Fail_14", "m beta epsilon", "the chance that a β-stable learner's risk exceeds its training risk by more than ε"
-)
-Fail_any = _quantity(
-    "Fail_any", "n delta", "the chance that any of n claims fails, claim i being made at confidence δ·w[i]"
-)
-Fail_cover = _quantity(
-    "Fail_cover", "m d epsilon", "the chance that the margin gives the size d and the risk is above ε"
-)
-Fail_hull = _quantity(
-    "Fail_hull", "m d epsilon", "the chance that the maximum-margin solution gives the size d and has a risk above ε"
-)
+Fail_5 = event("Fail_5", [m, d, delta, epsilon], _some(epsilon < _RISK_H), _CONSISTENT_H, 2**d >= _OMEGA_H)
+Bad_H = event("Bad_H", [m, epsilon], _some(epsilon < _RISK_H), _CONSISTENT_H, _IN_B)
+Ghost_H = event("Ghost_H", [m, g, epsilon], _some(_ghost_h(g) >= epsilon / 2), _CONSISTENT_H, _IN_B)
+Gap_H = event("Gap_H", [m, epsilon], _some(minus(_RISK_H, _TRAINING_H) > epsilon), _IN_B)
+GhostGap_H = event("GhostGap_H", [m, g, epsilon], _some(minus(_ghost_h(g), _TRAINING_H) > epsilon / 2), _IN_B)
 
-Bad_H = _quantity(
-    "Bad_H",
-    "m epsilon",
-    "the chance that a side event Υ holds and some hypothesis has no training error and a risk above ε",
+_any_fails = notation(
+    "F[1] or ... or F[%s]",
+    r"F_1 \cup \dots \cup F_{%s}",
+    "F[i] is the event that claim i fails, which is made at confidence δ·w[i]",
 )
-Ghost_H = _quantity(
-    "Ghost_H",
-    "m g epsilon",
-    "the chance that a side event Υ holds and some hypothesis has no training error and εg/2 or more ghost errors",
-)
-Bad_A = _quantity(
-    "Bad_A",
-    "m epsilon",
-    "the chance that a side event Υ holds and the learner has no training error and a risk above ε",
-)
-Ghost_A = _quantity(
-    "Ghost_A",
-    "m g epsilon",
-    "the chance that a side event Υ holds and the learner has no training error and εg/2 or more ghost errors",
-)
-Gap_H = _quantity(
-    "Gap_H",
-    "m epsilon",
-    "the chance that a side event Υ holds and some hypothesis's risk exceeds its training risk by more than ε",
-)
-GhostGap_H = _quantity(
-    "GhostGap_H",
-    "m g epsilon",
-    "the chance that a side event Υ holds and some hypothesis's ghost risk exceeds its training risk by more than ε/2",
-)
-Gap_A = _quantity(
-    "Gap_A",
-    "m epsilon",
-    "the chance that a side event Υ holds and the learner's risk exceeds its training risk by more than ε",
-)
-GhostGap_A = _quantity(
-    "GhostGap_A",
-    "m g epsilon",
-    "the chance that a side event Υ holds and the learner's ghost risk exceeds its training risk by more than ε/2",
-)
-Errors = _quantity(
-    "Errors",
-    "m d delta k",
-    f"the chance that the learner has no training error and k or more ghost errors, and {_LUCKY}",
-)
-Excess = _quantity(
-    "Excess",
-    "m d delta tau t",
-    f"the chance that the learner's ghost risk exceeds its training risk by over t, and {_LUCKY}",
-)
-Swap = _quantity("Swap", "m t", "the largest share of swaps after which one loss pattern's ghost mean leads by over t")
-Measure = _quantity(
-    "Measure", "m k", "the mass that equation 20 gives one split into halves that moves k examples across"
-)
-MeanSwap = _quantity(
-    "MeanSwap", "m k", "the chance of that split if each half is shuffled and then a random swap is made"
-)
+Fail_any = event("Fail_any", [n, delta], _any_fails(n))
 
-Tail = _quantity(
-    "Tail", "m t", "the largest chance that the mean of m independent variables in [0, 1] is t or more above "
-    "(or t or more below) its expectation",
-)  # fmt: skip
-Draw = _quantity(
-    "Draw", "m n t", "the largest chance that the mean of m of n numbers in [0, 1], drawn without replacement, is t or "
-    "more above the mean of all",
-)  # fmt: skip
-Below = _quantity(
-    "Below", "v t", "the largest chance that a variable of variance at most v is t or more below its mean"
-)
-Deviation = _quantity(
-    "Deviation", "m c t", "the largest chance that a function of m independent variables, none of which can move it by "
-    "more than c, is t or more above its mean",
-)  # fmt: skip
+_SIZE_IS_D = Eq(notation("D", "D", "D is the size that the margin gives on the training sample")(), d, evaluate=False)
+Fail_cover = event("Fail_cover", [m, d, epsilon], epsilon < RISK, _SIZE_IS_D)
+Fail_hull = event("Fail_hull", [m, d, epsilon], epsilon < RISK, _SIZE_IS_D)
 
-Growth = _quantity("Growth", "m d", "the most loss patterns that a class of VC dimension d makes on m points")
-Sparse = _quantity(
-    "Sparse", "m d", "the most lucky loss patterns on 2m points when the first half compresses to d of them"
+# Tails, each for the worst variable of its kind.
+worst = notation("sup %s", r"\sup %s")
+_lead = notation(
+    "Delta[%s]",
+    r"\Delta_{%s}",
+    "Δ is the ghost mean less the training mean of any fixed loss pattern, after a random swap",
 )
-Lucky = _quantity("Lucky", "m", "the most hypotheses in a lucky set on 2m points")
-Nu = _quantity(
-    "Stability", "m k beta", "the largest mean distance on a double sample between the losses that a β-stable learner "
-    "gets from two halves that differ in k examples",
-)  # fmt: skip
-Dist_27 = _quantity(
-    "Dist_27", "n rho l1", "the distance to the best n-term combination, for coefficients ≥ 0 and n/2 balls of radius ρ"
+_mean = notation(
+    "X[%s]",
+    "X_{%s}",
+    "X is the mean of independent variables in [0, 1], as many as its index says, less its expectation (or the reverse)",
 )
-Dist_28 = _quantity(
-    "Dist_28", "n rho l1", "the distance to the best n-term combination, for any signs and n/4 balls of radius ρ"
+_drawn = notation(
+    "Y[%s, %s]",
+    "Y_{%s, %s}",
+    "Y[m, n] is the mean of m of any n numbers in [0, 1], drawn without replacement, less the mean of all",
 )
-Dist = _quantity(
-    "Dist", "n p rho l1", "the distance to the best n-term combination, for any signs and p balls of radius ρ"
+_centred = notation("V[%s]", "V_{%s}", "V is any variable with mean 0 and a variance no larger than its index")
+_function = notation(
+    "F[%s, %s]",
+    "F_{%s, %s}",
+    "F[m, c] is any function with mean 0 of m independent variables, none of which can move it by more than c",
 )
+Swap = quantity("Swap", [m, t], worst(Probability(_lead(m) > t)))
+Tail = quantity("Tail", [m, t], worst(Probability(_mean(m) >= t)))
+Draw = quantity("Draw", [m, n, t], worst(Probability(_drawn(m, n) >= t)))
+Below = quantity("Below", [v, t], worst(Probability(_centred(v) <= -t)))
+Deviation = quantity("Deviation", [m, _c, t], worst(Probability(_function(m, _c) >= t)))
+
+_measure = notation(
+    "mu(%s)", r"\mu(%s)", "μ(k) is the mass that equation 20 gives one split into halves that moves k examples across"
+)
+_shuffled = notation(
+    "sigma(%s)",
+    r"\sigma(%s)",
+    "σ(k) is the chance of that split if each half is shuffled and then a random swap is made",
+)
+Measure = quantity("Measure", [m, k], _measure(k))
+MeanSwap = quantity("MeanSwap", [m, k], _shuffled(k))
+
+_growth = notation(
+    "Pi(%s, %s)",
+    r"\Pi\left(%s, %s\right)",
+    "Π(m, d) is the most loss patterns that a class of VC dimension d makes on m points",
+)
+_sparse = notation(
+    "N(%s, %s)",
+    r"N\left(%s, %s\right)",
+    "N(2m, d) is the most lucky loss patterns on 2m points whose first half compresses to d of them",
+)
+_lucky_set = notation("|H(Z)|", r"\lvert H(Z) \rvert", "H(Z) is the lucky set of any 2m examples Z")
+_nu = notation(
+    "nu(%s, %s)",
+    r"\nu\left(%s, %s\right)",
+    "ν(m, k) is the largest mean distance, on 2m examples, between the losses learnt from two halves that differ in k",
+)
+Growth = quantity("Growth", [m, d], _growth(m, d))
+Sparse = quantity("Sparse", [m, d], _sparse(2 * m, d))
+Lucky = quantity("Lucky", [m], _lucky_set())
+Nu = quantity("Stability", [m, k, beta], _nu(m, k))
+
+_convex = notation(
+    "dist+(%s, %s)",
+    r"\operatorname{dist}_{+}\left(%s, %s\right)",
+    "dist₊(n, a) is the distance from a combination with coefficients ≥ 0 that sum to a, to the nearest with n terms",
+)
+_signed = notation(
+    "dist(%s)",
+    r"\operatorname{dist}\left(%s\right)",
+    "dist(n) is the distance from w to the nearest combination of n of its points",
+)
+Dist_27 = quantity("Dist_27", [n, rho, l1], _convex(n, l1))
+Dist_28 = quantity("Dist_28", [n, rho, l1], _signed(n))
+Dist = quantity("Dist", [n, p, rho, l1], _signed(n))

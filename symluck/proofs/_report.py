@@ -23,10 +23,27 @@ class Outcome:
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """The result of a check. It is true only if no step failed and the steps add up to the statement.
+    """What `Derivation.check` found. It is true only if no step failed and the steps add up to the statement.
 
-    `problems` are the faults that belong to no one step. `argued_in` names the derivations, this one and those that
-    it rests on, with steps that no machine checked.
+    It prints as the derivation, with the outcome beside each step.
+
+    Parameters
+    ----------
+    derivation : Derivation
+        What was checked.
+    steps : tuple
+        One outcome for each step, with the attributes ``claim``, ``how``, ``ok``, ``reason`` and ``detail``.
+    problems : tuple of str
+        The faults that belong to no one step.
+    argued_in : tuple of str
+        The ids of the derivations, among this one and those that it rests on, with steps that no machine checked.
+
+    Examples
+    --------
+    >>> import symluck as sl
+    >>> report = sl.results["corollary-29"].check()
+    >>> bool(report), report.argued_in
+    (True, ('corollary-28', 'theorem-27'))
     """
 
     derivation: Any
@@ -36,6 +53,14 @@ class Report:
 
     @property
     def ok(self) -> bool:
+        """Whether the derivation passes. It may still rest on argued steps: see ``argued_in``.
+
+        Examples
+        --------
+        >>> import symluck as sl
+        >>> sl.results["lemma-18"].check().ok
+        True
+        """
         return not self.problems and all(step.ok for step in self.steps)
 
     def __bool__(self) -> bool:
@@ -43,11 +68,30 @@ class Report:
 
     @property
     def counts(self) -> dict[str, int]:
-        """The number of steps of each kind."""
+        """The number of steps of each kind.
+
+        Examples
+        --------
+        >>> import symluck as sl
+        >>> sl.results["lemma-18"].check().counts
+        {'symbolic': 6, 'exhaustive': 0, 'cited': 0, 'argued': 0}
+        """
         return {kind: sum(step.how == kind for step in self.steps) for kind in KINDS}
 
     def as_dict(self) -> dict[str, Any]:
-        """The report as JSON data."""
+        """Give the report as data for JSON, as ``symluck check --json`` prints it.
+
+        Returns
+        -------
+        dict
+            With the keys ``id``, ``verdict``, ``ok``, ``steps`` and ``problems``.
+
+        Examples
+        --------
+        >>> import symluck as sl
+        >>> sl.results["lemma-18"].check().as_dict()["steps"][0]["how"]
+        'symbolic'
+        """
         return {
             "id": self.derivation.id,
             "verdict": self.derivation.verdict,

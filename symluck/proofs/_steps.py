@@ -74,10 +74,28 @@ class Step(AsWritten):
 
 @dataclass(frozen=True)
 class Chain(AsWritten):
-    """An expression, and steps that each start where the last ended. Each method returns a longer chain.
+    """A run of equalities and inequalities, each starting where the last one ended.
 
-    `given` holds further hypotheses, for this chain alone.
+    Start it with an expression, and add steps with `symbolic`, `cited` and `argued`. Each returns a new, longer chain.
 
+    Parameters
+    ----------
+    start : sympy.Expr
+        The first expression.
+    title : str, optional
+        A sentence to print above the chain.
+    given : sympy.Rel or list of sympy.Rel, optional
+        Further hypotheses, for this chain alone.
+    steps : tuple, optional
+        The steps so far. Leave this to the three methods.
+
+    Raises
+    ------
+    DomainError
+        If ``start`` is not an expression, or a hypothesis is not a relation.
+
+    Examples
+    --------
     >>> from symluck.symbols import m
     >>> chain = Chain(4 * m).symbolic("<=", (m + 1) ** 2, "complete the square").symbolic("<", (m + 2) ** 2)
     >>> [step.sign for step in chain.steps]
@@ -97,15 +115,105 @@ class Chain(AsWritten):
         settle(self, start=start, given=as_conditions(self.given, "a hypothesis", as_written=True))
 
     def symbolic(self, sign: str, to: object, reason: str = "") -> "Chain":
-        """Add a step that the checker must prove for all values that meet the hypotheses."""
+        """Add a step that the checker must prove for all values that meet the hypotheses.
+
+        Parameters
+        ----------
+        sign : {"=", "<", "<=", ">", ">="}
+            How the end of the chain so far compares with ``to``.
+        to : sympy.Expr
+            The next expression.
+        reason : str, optional
+            Why the step holds, for the reader. A long reason is printed as prose above the line.
+
+        Returns
+        -------
+        Chain
+            The chain with this step added.
+
+        Raises
+        ------
+        DomainError
+            If the sign is unknown, or ``to`` is not an expression.
+
+        Examples
+        --------
+        >>> from symluck.proofs import Derivation
+        >>> from symluck.symbols import m
+        >>> chain = Chain(2 * m).symbolic("<=", m**2 + 1, "a square is not negative")
+        >>> Derivation(2 * m <= m**2 + 1, chain).check().ok
+        True
+        """
         return replace(self, steps=(*self.steps, Step(sign, to, "symbolic", reason)))
 
     def cited(self, sign: str, to: object, source: object, reason: str = "", /, **values: object) -> "Chain":
-        """Add a step that follows from a result (an id or a Derivation) with these values for its parameters."""
+        """Add a step that follows from another result. The checker also proves that result's hypotheses.
+
+        Parameters
+        ----------
+        sign : {"=", "<", "<=", ">", ">="}
+            How the end of the chain so far compares with ``to``.
+        to : sympy.Expr
+            The next expression.
+        source : str or Derivation
+            An id from ``symluck.results`` or ``symluck.proofs.outside``, or a derivation of your own.
+        reason : str, optional
+            Why the step holds, for the reader. A long reason is printed as prose above the line.
+        **values
+            What to put in for the symbols of the result. A symbol that is given no value keeps its name.
+
+        Returns
+        -------
+        Chain
+            The chain with this step added.
+
+        Raises
+        ------
+        DomainError
+            If the sign is unknown, or ``to`` is not an expression.
+
+        Examples
+        --------
+        >>> from sympy import E
+        >>> from symluck import BinomialSum
+        >>> from symluck.proofs import Derivation, whole
+        >>> from symluck.symbols import m
+        >>> chain = Chain(BinomialSum(m, 2)).cited("<=", (E * m / 2) ** 2, "lemma-18", d=2)
+        >>> Derivation(BinomialSum(m, 2) <= (E * m / 2) ** 2, chain, hypotheses=[whole(m), m >= 2]).check().ok
+        True
+        """
         return replace(self, steps=(*self.steps, Step(sign, to, "cited", reason, source, tuple(values.items()))))
 
     def argued(self, sign: str, to: object, reason: str) -> "Chain":
-        """Add a step that rests on words alone. It is reported as not checked."""
+        """Add a step that rests on words alone. It is always reported as not checked.
+
+        Parameters
+        ----------
+        sign : {"=", "<", "<=", ">", ">="}
+            How the end of the chain so far compares with ``to``.
+        to : sympy.Expr
+            The next expression.
+        reason : str
+            The argument.
+
+        Returns
+        -------
+        Chain
+            The chain with this step added.
+
+        Raises
+        ------
+        DomainError
+            If the sign is unknown, or ``to`` is not an expression, or the reason is empty.
+
+        Examples
+        --------
+        >>> from sympy import Function
+        >>> from symluck.symbols import delta
+        >>> chain = Chain(Function("failure")(delta)).argued("<=", delta, "by the union bound")
+        >>> chain.steps[0].how
+        'argued'
+        """
         return replace(self, steps=(*self.steps, Step(sign, to, "argued", reason)))
 
     @property
@@ -125,14 +233,32 @@ class Chain(AsWritten):
 
 @dataclass(frozen=True)
 class Cases(AsWritten):
-    """An exhaustive step: a claim checked in exact arithmetic at every combination of the values in `over`.
+    """An exhaustive step: a claim that is checked in exact arithmetic at every combination of some values.
 
-    The claim is a SymPy relation, with its symbols as the keys of `over`. Or it is words, and `test` takes the keys of
-    `over` as keywords and returns True, False or a SymPy relation between numbers.
+    Parameters
+    ----------
+    claim : sympy.Rel or str
+        A relation whose symbols are the keys of ``over``; or, together with ``test``, a claim in words.
+    over : dict, optional
+        The values of each symbol or name. Combinations that break a hypothesis of the derivation are skipped.
+    reason : str, optional
+        A remark for the reader.
+    test : callable, optional
+        Decides a claim in words. It takes the keys of ``over`` as keywords, and returns True, False or a SymPy
+        relation between numbers.
 
+    Raises
+    ------
+    DomainError
+        If a symbol has no values, a claim in words has no test, or there are more than 20,000 combinations.
+
+    Examples
+    --------
+    >>> from symluck.proofs import Derivation, whole
     >>> from symluck.symbols import m
-    >>> Cases(m**2 <= 2**m, over={m: range(4, 50)}).claim
-    m**2 <= 2**m
+    >>> cases = Cases(m**2 <= 2**m, over={m: range(4, 21)})
+    >>> Derivation(m**2 <= 2**m, cases, hypotheses=[whole(m), m >= 4, m <= 20]).check().ok
+    True
     """
 
     claim: Formula

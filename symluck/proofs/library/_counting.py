@@ -51,7 +51,7 @@ def theorem_10() -> Derivation:
         [
             Chain(Growth(m, d))
             .cited("<=", BinomialSum(m, d), "sauer")
-            .symbolic("=", lemmas.growth_function.expr, "lemmas.growth_function"),
+            .symbolic("=", lemmas.growth_function.expr, "this is lemmas.growth_function"),
             Cases(
                 "Every class on m points obeys the bound",
                 {"m": range(1, 4)},
@@ -60,10 +60,10 @@ def theorem_10() -> Derivation:
             Chain(
                 at(bounds.algorithmic_luckiness, d=bits),
                 "So ω is this count on 2m points. It is known before the data, and Theorem 8 needs no stratification.",
-            ).symbolic("=", bounds.vc.expr, "bounds.vc"),
+            ).symbolic("=", bounds.vc.expr, "this is bounds.vc"),
             Chain(
                 at(bounds.algorithmic_luckiness_agnostic, d=bits, tau=0), "Likewise Theorem 9, at scale 0.", delta <= 1
-            ).symbolic("=", bounds.vc_agnostic.expr, "bounds.vc_agnostic"),
+            ).symbolic("=", bounds.vc_agnostic.expr, "this is bounds.vc_agnostic"),
         ],
         hypotheses=[whole(m, d)],
         assumptions="a 0-1 loss, and a class of VC dimension d",
@@ -96,10 +96,10 @@ def theorem_12() -> Derivation:
             Chain(
                 at(bounds.algorithmic_luckiness, **stratified),
                 "The size d is read off the sample, so Theorem 8 is stratified, with the weight 2/m.",
-            ).symbolic("=", bounds.sparsity.expr, "bounds.sparsity"),
+            ).symbolic("=", bounds.sparsity.expr, "this is bounds.sparsity"),
             Chain(
                 at(bounds.algorithmic_luckiness_agnostic, tau=0, **stratified), "Likewise Theorem 9.", delta <= 1
-            ).symbolic("=", bounds.sparsity_agnostic.expr, "bounds.sparsity_agnostic"),
+            ).symbolic("=", bounds.sparsity_agnostic.expr, "this is bounds.sparsity_agnostic"),
         ],
         hypotheses=[whole(m, d), d <= m],
         assumptions="the hypothesis is rebuilt from some of the examples, in any order",
@@ -121,7 +121,7 @@ def lemma_18() -> Derivation:
         .symbolic("<=", scale * Sum(term, (i, 0, m)), "the added terms are not negative")
         .symbolic("=", scale * (1 + d / m) ** m, "the binomial theorem")
         .symbolic("<=", scale * E**d, "ln(1 + x) ≤ x")
-        .symbolic("=", bound.expr, "lemmas.binomial_sum"),
+        .symbolic("=", bound.expr, "this is lemmas.binomial_sum"),
         hypotheses=[whole(m, d), bound.conditions],
         id="lemma-18",
         title="A bound on a sum of binomial coefficients",

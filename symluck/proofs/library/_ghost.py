@@ -14,7 +14,7 @@ from symluck.proofs.library import _enumerations
 from symluck.proofs.library._notation import PAPER, at, i
 from symluck.symbols import epsilon, g, k, m
 
-_ANY_EVENT = "Υ is any event of the training sample, and the ghost is g further independent examples"
+_GHOST = "the ghost sample is g further independent examples"
 
 
 def _printed_binomial_step(g: int, epsilon: Formula) -> Formula:
@@ -43,7 +43,7 @@ def _consistent_lemma(bad: Any, ghost: Any, fix: str, **naming: str) -> Derivati
             .cited(">=", bad(m, epsilon), "binomial-median", k=errors, n=g, p=epsilon),
         ],
         hypotheses=[whole(m, g), epsilon <= 1, epsilon * g >= 2],
-        assumptions=["a 0-1 loss", _ANY_EVENT],
+        assumptions=["a 0-1 loss", _GHOST],
         source=PAPER,
         verdict="repaired",
         note="The 2002 text uses the chance of at least one ghost error, where it needs that of εg/2. The median "
@@ -59,7 +59,7 @@ def _general_lemma(gap: Any, ghost: Any, fix: str, **naming: str) -> Derivation:
         [
             Chain(q.Tail(g, epsilon / 2), "The ghost risk seldom falls ε/2 short of the true risk.")
             .cited("<=", exp(-g * epsilon**2 / 2), "hoeffding", m=g, t=epsilon / 2)
-            .symbolic("=", tail, "lemmas.hoeffding_tail")
+            .symbolic("=", tail, "this is lemmas.hoeffding_tail")
             .symbolic("<=", exp(-1), "as ε²g ≥ 2")
             .symbolic("<", Rational(1, 2)),
             Chain(2 * ghost(m, g, epsilon))
@@ -71,7 +71,7 @@ def _general_lemma(gap: Any, ghost: Any, fix: str, **naming: str) -> Derivation:
             .symbolic(">=", gap(m, epsilon), "by the chain above"),
         ],
         hypotheses=[whole(m, g), epsilon**2 * g >= 2],
-        assumptions=["a loss in [0, 1]", _ANY_EVENT],
+        assumptions=["a loss in [0, 1]", _GHOST],
         source=PAPER,
         verdict="holds",
         **naming,

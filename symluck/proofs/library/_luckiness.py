@@ -15,10 +15,13 @@ from symluck.proofs.library._notation import PAPER, at, epsilon_is, i, lg
 from symluck.symbols import d, delta, epsilon, m, n, tau
 
 LEAST_LUCKY = (
-    "ω fails with a chance of at most δ/4. Otherwise fix the 2m examples and take the least lucky bad reordering: its "
-    "lucky set holds the hypothesis of every other bad one"
+    "The lucky set is larger than ω allows with a chance of at most δ/4; set that aside. Fix the 2m examples, and of "
+    "the reorderings that are left in the event take the least lucky. Its lucky set holds the hypothesis of each of them"
 )
-_IN_THE_GHOST = "and a random swap leaves each of its errors in the ghost half with a chance of at most 1/2"
+_IN_THE_GHOST = (
+    "For one pattern, a random swap puts each error in the ghost half with a chance of at most 1/2, and εm/2 or more "
+    "errors must all land there. Sum over the patterns"
+)
 _HIDDEN = Cases(
     "For every 0-1 pattern on 2m points, at most one swap in 2ᵏ leaves all its k errors in the ghost half",
     {"m": range(1, 5)},
@@ -33,16 +36,18 @@ def theorem_3() -> Derivation:
         [
             Chain(q.Fail_3(m, d, epsilon))
             .argued(
-                "<=", q.Bad_H(m, epsilon), "take Υ to be certain. For a learner, Lemma 22 takes the place of Lemma 20"
+                "<=",
+                q.Bad_H(m, epsilon),
+                "let B hold every sample. For a learner, Lemma 22 takes the place of Lemma 20",
             )
             .cited("<=", 2 * q.Ghost_H(m, m, epsilon), "lemma-20", g=m)
             .argued(
                 "<=",
                 2 * exp(d) * 2 ** -ceiling(epsilon * m / 2),
-                f"fix the 2m examples. There are at most eᵈ loss patterns; take one, {_IN_THE_GHOST}",
+                f"fix the 2m examples. There are at most eᵈ loss patterns. {_IN_THE_GHOST}",
             )
-            .symbolic("<=", 2 * exp(d) * hidden, "lemmas.swap_count")
-            .symbolic("=", 2 * exp(d) * (delta / (2 * exp(d))) ** (2 * log(2)), "ε is bounds.covering")
+            .symbolic("<=", 2 * exp(d) * hidden, "⌈x⌉ ≥ x, which gives lemmas.swap_count")
+            .symbolic("=", 2 * exp(d) * (delta / (2 * exp(d))) ** (2 * log(2)), "by the choice of ε")
             .symbolic("<=", delta, "as 2 ln 2 ≥ 1"),
             _HIDDEN,
         ],
@@ -58,14 +63,14 @@ def theorem_3() -> Derivation:
     )
 
 
-def _spend_delta(chain: Chain, patterns: str, name: str) -> Chain:
+def _spend_delta(chain: Chain, patterns: str) -> Chain:
     """The end that Theorems 5 and 8 share: half of δ goes on ω and half on the union over the lucky patterns."""
     return (
-        chain.argued(
-            "<=", 2 * (delta / 4 + 2**d * 2 ** -ceiling(epsilon * m / 2)), f"{patterns}. Take one, {_IN_THE_GHOST}"
+        chain.argued("<=", 2 * (delta / 4 + 2**d * 2 ** -ceiling(epsilon * m / 2)), f"{patterns}. {_IN_THE_GHOST}")
+        .symbolic(
+            "<=", 2 * (delta / 4 + 2**d * at(lemmas.swap_count, t=epsilon)), "⌈x⌉ ≥ x, which gives lemmas.swap_count"
         )
-        .symbolic("<=", 2 * (delta / 4 + 2**d * at(lemmas.swap_count, t=epsilon)), "lemmas.swap_count")
-        .symbolic("=", delta, f"ε is bounds.{name}")
+        .symbolic("=", delta, "by the choice of ε")
     )
 
 
@@ -78,7 +83,8 @@ def theorem_5() -> Derivation:
         .cited("<=", 2 * q.Ghost_H(m, m, epsilon), "lemma-20", g=m)
     )
     patterns = (
-        "ω fails with a chance of at most δ/4. Otherwise fix the 2m examples. As the luckiness ignores their order, "
+        "A lucky set is larger than ω allows with a chance of at most δ/4; set that aside. Fix the 2m examples. As the "
+        "luckiness ignores their order, "
         "all reorderings rank the hypotheses alike, so the bad ones lie in one lucky set of at most 2ᵈ patterns"
     )
     return Derivation(
@@ -95,7 +101,7 @@ def theorem_5() -> Derivation:
                 {"m": [100], "points": [1000]},
                 test=_enumerations.the_memoriser_breaks_theorem_5,
             ),
-            _spend_delta(start, patterns, "luckiness"),
+            _spend_delta(start, patterns),
         ],
         hypotheses=[whole(m), delta <= 1, epsilon_is(bounds.luckiness), epsilon <= 1],
         assumptions=[
@@ -115,13 +121,13 @@ def theorem_5() -> Derivation:
 def theorem_8() -> Derivation:
     start = (
         Chain(q.Fail_8(m, d, delta, epsilon))
-        .argued("=", q.Bad_A(m, epsilon), "take Υ to be that ω ≤ 2ᵈ")
+        .argued("=", q.Bad_A(m, epsilon), "let B be the samples with ω ≤ 2ᵈ")
         .cited("<=", 2 * q.Ghost_A(m, m, epsilon), "lemma-22", g=m)
     )
     return Derivation(
         q.Fail_8(m, d, delta, epsilon) <= delta,
         [
-            _spend_delta(start, f"{LEAST_LUCKY}, and has at most 2ᵈ patterns", "algorithmic_luckiness"),
+            _spend_delta(start, f"{LEAST_LUCKY}, and has at most 2ᵈ patterns"),
             _HIDDEN,
             Cases(
                 2 ** -(2 + log(1 / delta)) > delta / 4,
@@ -154,7 +160,7 @@ def theorem_9() -> Derivation:
             .cited(">=", LEAD_OF_A - 2 * DISTANCE, "lemma-25")
             .symbolic(">", lead),
             Chain(q.Fail_9(m, d, delta, tau, epsilon))
-            .argued("=", q.Gap_A(m, epsilon), "take Υ to be that ω ≤ 2ᵈ")
+            .argued("=", q.Gap_A(m, epsilon), "let B be the samples with ω ≤ 2ᵈ")
             .cited("<=", 2 * q.GhostGap_A(m, m, epsilon), "lemma-23", g=m)
             .argued(
                 "<=", 2 * (delta / 4 + 2**d * q.Swap(m, lead)), f"{LEAST_LUCKY}, and has a cover of at most 2ᵈ centres"
@@ -166,12 +172,16 @@ def theorem_9() -> Derivation:
                 "1]",
             )
             .cited(
-                "<=", 2 * (delta / 4 + 2**d * at(lemmas.swap_tail, t=lead)), "hoeffding", "lemmas.swap_tail", t=lead / 2
+                "<=",
+                2 * (delta / 4 + 2**d * at(lemmas.swap_tail, t=lead)),
+                "hoeffding",
+                "this is lemmas.swap_tail",
+                t=lead / 2,
             )
             .symbolic(
                 "=",
                 2 * (delta / 4 + 2**d * exp(-d - lg(4 / delta))),
-                "ε is the deviation in bounds.algorithmic_luckiness_agnostic",
+                "by the choice of ε",
             )
             .symbolic("<=", 2 * (delta / 4 + 2**d * 2 ** (-d - lg(4 / delta))), "as e ≥ 2")
             .symbolic("=", delta),
@@ -206,7 +216,7 @@ def _strata(name: str, weight: Formula, limit: Formula, scale: Formula = 1, **op
         Chain(d, given=useful).symbolic("<=", ceiling(limit) - 1, "as d is whole"),
         Chain(Sum(weight, (i, 0, ceiling(limit) - 1)), given=whole(m)).symbolic("<=", 1),
         Chain(at(theorem, d=bits, delta=delta * weight, tau=0), given=whole(m)).symbolic(
-            "=", bounds.Luckiness(c / delta).bound(**options).expr, f"Luckiness(c/δ).bound({arguments})"
+            "=", bounds.Luckiness(c / delta).bound(**options).expr, f"this is Luckiness(c/δ).bound({arguments})"
         ),
     ]
 
@@ -223,7 +233,9 @@ def lemma_19() -> Derivation:
             Chain(
                 at(bounds.algorithmic_luckiness, delta=2 * delta / m), "So a stratum's bound has δ times its weight."
             ).symbolic(
-                "=", lemmas.stratify(bounds.algorithmic_luckiness, 2 / m).expr, "stratify(algorithmic_luckiness, 2/m)"
+                "=",
+                lemmas.stratify(bounds.algorithmic_luckiness, 2 / m).expr,
+                "this is stratify(algorithmic_luckiness, 2/m)",
             ),
             *_strata("algorithmic_luckiness", 2 / m, half),
             *_strata("algorithmic_luckiness_agnostic", 2 / m, half, 4, agnostic=True),

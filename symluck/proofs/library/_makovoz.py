@@ -39,7 +39,7 @@ def _sampling(distance: Formula, draws: Formula, most_cells: Formula, result: Fo
             "at most ρ², and some outcome is no worse than the mean",
         )
         .symbolic("<=", l1 * rho / sqrt(draws), "by the chain above")
-        .symbolic("=", result, f"lemmas.{name}"),
+        .symbolic("=", result, f"this is lemmas.{name}"),
     ]
 
 
@@ -90,7 +90,7 @@ def corollary_28() -> Derivation:
         )
         .cited("<=", at(convex, n=n / 2, l1=plus) + Dist_27(n / 2, rho, minus), "theorem-27", n=n / 2, l1=plus)
         .cited("<=", at(convex, n=n / 2, l1=plus) + at(convex, n=n / 2, l1=minus), "theorem-27", n=n / 2, l1=minus)
-        .symbolic("=", lemmas.makovoz.expr, "lemmas.makovoz"),
+        .symbolic("=", lemmas.makovoz.expr, "this is lemmas.makovoz"),
         hypotheses=[whole(n), lemmas.makovoz.conditions, s <= 1],
         assumptions=[_COMBINATION, "n/4 balls of radius ρ cover the points"],
         id="corollary-28",

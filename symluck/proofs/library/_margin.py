@@ -50,7 +50,7 @@ def margin_cover() -> Derivation:
             ).symbolic(">", Gamma / 2),
             Chain(score + shift, "At an error of w:", [small, score <= 0]).symbolic("<", Gamma / 2),
             Chain((m - d) * epsilon, "The number of ghost errors to rule out is whole.").symbolic(
-                "=", ceiling(lg(2 * d * (d + 1) * subsets * patterns / delta)), "ε is bounds.margin_cover"
+                "=", ceiling(lg(2 * d * (d + 1) * subsets * patterns / delta)), "by the choice of ε"
             ),
             Chain(Fail_cover(m, d, epsilon))
             .argued(
@@ -100,7 +100,7 @@ def margin_compression() -> Derivation:
                 "the d points fix v, though not θ. But the regions of low score under v are nested, so each of mass "
                 "above ε holds one fixed region of mass at least ε, which the other m - d points must all miss",
             )
-            .symbolic("=", delta / (d * (d + 1)), "ε is bounds.margin_compression"),
+            .symbolic("=", delta / (d * (d + 1)), "by the choice of ε"),
             _ALL_SIZES,
         ],
         hypotheses=[whole(m, d), delta <= 1, bound.conditions, epsilon_is(bound)],

@@ -21,7 +21,7 @@ def algorithmic_luckiness_sharp() -> Derivation:
     return Derivation(
         Fail_8(m, d, delta, epsilon) <= delta,
         [
-            Chain(epsilon).symbolic("=", k / m, "ε is bounds.algorithmic_luckiness_sharp"),
+            Chain(epsilon).symbolic("=", k / m, "by the choice of ε"),
             Chain(hidden, "The chance that a random reordering puts k given errors all in the ghost half.")
             .symbolic("<=", Product(Rational(1, 2), (i, 0, k - 1)), "factor by factor")
             .symbolic("=", 2**-k),
@@ -83,7 +83,7 @@ def algorithmic_luckiness_agnostic_sharp() -> Derivation:
                 "25), and its ghost mean is above its overall mean by half its lead",
             )
             .cited("<=", 2 * (delta / 4 + 2**d * exp(-(m**2) * lead**2 / (m + 1))), "serfling", n=2 * m, t=lead / 2)
-            .symbolic("=", delta, "ε is the deviation in bounds.algorithmic_luckiness_agnostic_sharp"),
+            .symbolic("=", delta, "by the choice of ε"),
         ],
         hypotheses=[whole(m), delta <= 1, epsilon_is(bounds.algorithmic_luckiness_agnostic_sharp)],
         assumptions=[

@@ -29,10 +29,10 @@ def theorem_14() -> Derivation:
                 "of at most 2β, and moves by at most 4β + 1/m",
             )
             .cited("<=", tail(epsilon), "mcdiarmid", c=change, t=epsilon - 2 * beta)
-            .symbolic("=", delta**4, "ε is the deviation in bounds.uniform_stability")
+            .symbolic("=", delta**4, "by the choice of ε")
             .symbolic("<=", delta),
             Chain(tail(bounds.bousquet_elisseeff.expr - rhat), "Half the root is enough.").symbolic(
-                "=", delta, "bounds.bousquet_elisseeff"
+                "=", delta, "this is bounds.bousquet_elisseeff"
             ),
         ],
         hypotheses=[whole(m), delta <= 1, epsilon_is(bounds.uniform_stability)],
@@ -68,7 +68,7 @@ def lemma_16() -> Derivation:
                 at(bounds.algorithmic_luckiness_agnostic, d=0, tau=nu),
                 "At scale ν one pattern covers all the others, so Theorem 9 applies with d = 0.",
                 delta <= 1,
-            ).symbolic("=", bounds.nu_stability.expr, "bounds.nu_stability"),
+            ).symbolic("=", bounds.nu_stability.expr, "this is bounds.nu_stability"),
             Chain(
                 at(bounds.nu_stability, nu=2 * m * beta), "Two halves differ in at most m examples.", delta <= 1
             ).symbolic("=", rhat + sqrt(8 / m * lg(4 / delta)) + 8 * m * beta, "which converges only if mβ tends to 0"),

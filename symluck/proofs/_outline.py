@@ -1,0 +1,146 @@
+"""What a derivation shows, in any format: passages of prose, each followed by the lines that it explains."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise, repeat
+from typing import Any
+
+from sympy import Basic, Symbol
+
+from symluck._symbolic import Formula, declared, variables
+from symluck._symbolic.printing import plain
+from symluck._text import printable, quoted
+from symluck.proofs._events import written
+from symluck.proofs._steps import Cases, Chain, Step
+
+# A longer reason is a sentence of its own, above its line.
+_LONGEST_ASIDE = 48
+_FIRST_WORD = re.compile(r"(?!(?:ln|lg|log|exp|max|min|sin|cos|tan) )([a-z]{2,})[ ,]|(a) [a-z]{3}")
+
+
+@dataclass(frozen=True)
+class Remark:
+    """The honest label of a step, and its reason if that is short."""
+
+    label: str
+    reason: str = ""
+
+    def __str__(self) -> str:
+        return f"[{self.label}] {self.reason}".rstrip()
+
+
+@dataclass
+class Line:
+    """A formula, with its relation to the line before, if it has one."""
+
+    sign: str
+    formula: Formula
+    remarks: list[Remark] = field(default_factory=list)
+
+
+@dataclass
+class Passage:
+    """A title, further hypotheses and some prose, and then a display. Any of them may be empty."""
+
+    title: str = ""
+    given: tuple[Formula, ...] = ()
+    prose: str = ""
+    lines: list[Line] = field(default_factory=list)
+
+
+def cited_name(step: Step) -> str:
+    name = getattr(step.source, "id", step.source)
+    return printable(name) if isinstance(name, str) else quoted(name)
+
+
+def cases_text(cases: Cases) -> str:
+    claim = printable(cases.claim) if cases.test else plain(cases.claim)
+    return claim + _ranges(cases)
+
+
+def passages(theorem: Any, report: Any = None) -> Iterator[Passage]:
+    """The proof from top to bottom. With a report, each label says how its step fared."""
+    outcomes = repeat(None) if report is None else iter(report.steps)
+    introduced = variables(theorem.statement, *theorem.hypotheses)
+    for part in getattr(theorem, "parts", ()):
+        if isinstance(part, Chain):
+            yield from _of_chain(part, introduced, outcomes)
+        elif isinstance(part, Cases):
+            yield _of_cases(part, next(outcomes))
+        else:
+            yield Passage(prose=f"{printable(part)} {_remark('argued', '', next(outcomes))}")
+
+
+def _of_chain(chain: Chain, introduced: list[Symbol], outcomes: Iterator[Any]) -> Iterator[Passage]:
+    # The checker assumes the declared signs of the symbols that only this chain has.
+    own = variables(*(claim for claim in chain._claims if claim.lhs != claim.rhs))
+    signs = [sign for symbol in own if symbol not in introduced for sign in declared(symbol, symbol)]
+    given = tuple(dict.fromkeys([*signs, *chain.given]))
+    passage = Passage(printable(chain.title), given, lines=[Line("", written(chain.start))])
+    for step in chain.steps:
+        last, end, reason = passage.lines[-1], written(step.to), printable(step.reason)
+        if len(reason) > _LONGEST_ASIDE:
+            if last.sign or last.remarks:
+                yield passage
+                passage = Passage(lines=[last := Line("", last.formula)])
+            passage.prose, reason = _sentence(reason, step), ""
+        outcome = next(outcomes)
+        remark = _remark(step.how, reason, outcome, step)
+        if step.how != "symbolic" or step.sign in ("<", ">") or plain(end) != plain(last.formula):
+            passage.lines.append(Line(step.sign, end, [remark]))
+        elif step.reason or not last.remarks or (outcome is not None and not outcome.ok):
+            # A step that changes nothing only says what the line before it is.
+            last.remarks.append(remark)
+    yield passage
+
+
+def _of_cases(cases: Cases, outcome: Any) -> Passage:
+    reason = printable(cases.reason)
+    if cases.test:
+        return Passage(prose=f"{cases_text(cases)}. {_remark('exhaustive', reason, outcome)}")
+    prose, reason = (_sentence(reason, None), "") if len(reason) > _LONGEST_ASIDE else ("", reason)
+    remark = _remark("exhaustive", (reason + _ranges(cases)).strip(), outcome)
+    return Passage(prose=prose, lines=[Line("", cases.claim, [remark])])
+
+
+def _sentence(reason: str, step: Step | None) -> str:
+    """A reason with a capital letter, unless it starts with a name, and with a full stop."""
+    names = {symbol.name for symbol in variables(step.to)} if step else set()
+    word = _FIRST_WORD.match(reason)
+    start = reason[0].upper() if word and (word[1] or word[2]) not in names else reason[0]
+    return start + reason[1:] + "." * (reason[-1] not in ".:?!")
+
+
+def _remark(how: str, reason: str, outcome: Any, step: Step | None = None) -> Remark:
+    """A step is called ok only where a check has passed."""
+    label = f"cited: {cited_name(step)}" if step is not None and how == "cited" else how
+    if outcome is not None and not outcome.ok:
+        label += ", FAILED"
+    elif how == "argued":
+        label += ", not checked"
+    elif outcome is not None:
+        label += ", ok"
+    telling = outcome is not None and outcome.detail and (not outcome.ok or how == "exhaustive")
+    return Remark(label, f"{reason} ({outcome.detail})".lstrip() if telling else reason)
+
+
+def _ranges(cases: Cases) -> str:
+    described = []
+    for name, values in cases.over:
+        shown = [
+            plain(v) if isinstance(v, Basic) else quoted(v, 30) if isinstance(v, str) else _short(v) for v in values
+        ]
+        counting = all(text.isdecimal() for text in shown) and all(
+            int(later) - int(earlier) == 1 for earlier, later in pairwise(shown)
+        )
+        if counting and len(shown) > 2:
+            listing = f"{shown[0]} to {shown[-1]}"
+        else:
+            listing = ", ".join(shown if len(shown) < 9 else [*shown[:3], f"... {shown[-1]} ({len(shown)} values)"])
+        described.append(f"{printable(str(name))} = {listing or 'nothing'}")
+    return f" ({'; '.join(described)})" if described else ""
+
+
+def _short(value: object) -> str:
+    return printable(str(getattr(value, "__name__", value)))[:30]
