@@ -44,7 +44,8 @@ def escape_latex(text: str) -> str:
 
 def in_ascii(latex: str) -> str:
     """LaTeX that every engine reads. Characters past ASCII must stand in text mode, as `words_latex` puts them."""
-    return "".join(map(_character, unicodedata.normalize("NFC", latex)))
+    # A letter keeps an accent that Unicode has no single character for, as in R̂.
+    return "".join(map(_character, re.findall(r"(?s)[A-Za-z][\u0300-\u036f]|.", unicodedata.normalize("NFC", latex))))
 
 
 def _character(character: str) -> str:
@@ -57,6 +58,8 @@ def _character(character: str) -> str:
     base, *marks = list(unicodedata.normalize("NFD", character))
     if base.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
+    if len(character) > 1:
+        return "".join(map(_character, character))
     for kind, command in (("<sub>", "textsubscript"), ("<super>", "textsuperscript")):
         if unicodedata.decomposition(character).startswith(kind):
             return f"\\{command}{{{escape_latex(unicodedata.normalize('NFKC', character))}}}"

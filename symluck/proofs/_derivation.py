@@ -150,6 +150,7 @@ class Derivation(Theorem):
 
     Examples
     --------
+    >>> from symluck.proofs import Chain, Derivation
     >>> from sympy import sqrt
     >>> from symluck.symbols import m
     >>> chain = Chain(1 / m).symbolic("<=", 1 / sqrt(m), "as m >= 1")
@@ -206,7 +207,7 @@ class Derivation(Theorem):
         Returns
         -------
         Report
-            True if the derivation passes. A step that is wrong, or cannot be proved, is reported there and raises nothing.
+            True if the derivation passes. A step that is wrong or unproved is reported there, and raises nothing.
 
         Examples
         --------

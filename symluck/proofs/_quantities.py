@@ -13,41 +13,41 @@ _c = Symbol("c", positive=True)
 
 minus = notation("%s - %s", "%s - %s")
 
-RISK = notation("R", "R", "R is the risk of the learnt hypothesis")()
-TRAINING_RISK = notation("rhat", r"\hat{R}", "R̂ is the mean loss on the m training examples")()
+risk = notation("R", "R", "R is the risk of the learnt hypothesis")()
+training_risk = notation("rhat", r"\hat{R}", "R̂ is the mean loss on the m training examples")()
 ghost_risk = notation("rhat'[%s]", r"\hat{R}'_{%s}", "R̂′ is the mean loss on a ghost sample, whose size is the index")
-OMEGA = notation("omega", r"\omega", "ω is the count that the training sample's luckiness gives, at confidence δ/4")()
+omega = notation("omega", r"\omega", "ω is the count that the training sample's luckiness gives, at confidence δ/4")()
 
-GAP = minus(RISK, TRAINING_RISK)
-CONSISTENT = Eq(TRAINING_RISK, 0, evaluate=False)
-LUCKY = 2**d >= OMEGA
-_IN_B = notation("S in B", r"S \in B", "S is the training sample, and B a fixed set of training samples")()
+gap = minus(risk, training_risk)
+consistent = Eq(training_risk, 0, evaluate=False)
+lucky = omega <= 2**d
+_in_b = notation("S in B", r"S \in B", "S is the training sample, and B a fixed set of training samples")()
 
-Fail_3 = event("Fail_3", [m, d, epsilon], epsilon < RISK, CONSISTENT)
-Fail_8 = event("Fail_8", [m, d, delta, epsilon], epsilon < RISK, CONSISTENT, LUCKY)
-Fail_9 = event("Fail_9", [m, d, delta, tau, epsilon], epsilon < GAP, LUCKY)
-Fail_14 = event("Fail_14", [m, beta, epsilon], epsilon < GAP)
+Fail_3 = event("Fail_3", [m, d, epsilon], risk > epsilon, consistent)
+Fail_8 = event("Fail_8", [m, d, delta, epsilon], risk > epsilon, consistent, lucky)
+Fail_9 = event("Fail_9", [m, d, delta, tau, epsilon], gap > epsilon, lucky)
+Fail_14 = event("Fail_14", [m, beta, epsilon], gap > epsilon)
 
-Bad_A = event("Bad_A", [m, epsilon], epsilon < RISK, CONSISTENT, _IN_B)
-Ghost_A = event("Ghost_A", [m, g, epsilon], ghost_risk(g) >= epsilon / 2, CONSISTENT, _IN_B)
-Gap_A = event("Gap_A", [m, epsilon], epsilon < GAP, _IN_B)
-GhostGap_A = event("GhostGap_A", [m, g, epsilon], minus(ghost_risk(g), TRAINING_RISK) > epsilon / 2, _IN_B)
-Errors = event("Errors", [m, d, delta, k], ghost_risk(m) >= k / m, CONSISTENT, LUCKY)
-Excess = event("Excess", [m, d, delta, tau, t], minus(ghost_risk(m), TRAINING_RISK) > t, LUCKY)
+Bad_A = event("Bad_A", [m, epsilon], risk > epsilon, consistent, _in_b)
+Ghost_A = event("Ghost_A", [m, g, epsilon], ghost_risk(g) >= epsilon / 2, consistent, _in_b)
+Gap_A = event("Gap_A", [m, epsilon], gap > epsilon, _in_b)
+GhostGap_A = event("GhostGap_A", [m, g, epsilon], minus(ghost_risk(g), training_risk) > epsilon / 2, _in_b)
+Errors = event("Errors", [m, d, delta, k], ghost_risk(m) >= k / m, consistent, lucky)
+Excess = event("Excess", [m, d, delta, tau, t], minus(ghost_risk(m), training_risk) > t, lucky)
 
 # The same events for a class of hypotheses.
 _some = notation("for some h: %s", r"\exists h\colon %s")
-_RISK_H = notation("R(h)", "R(h)", "R(h) is the risk of a hypothesis h of the class")()
-_TRAINING_H = notation("rhat(h)", r"\hat{R}(h)", "R̂(h) is the mean loss on the m training examples")()
+_risk_h = notation("R(h)", "R(h)", "R(h) is the risk of a hypothesis h of the class")()
+_training_h = notation("rhat(h)", r"\hat{R}(h)", "R̂(h) is the mean loss on the m training examples")()
 _ghost_h = notation("rhat'[%s](h)", r"\hat{R}'_{%s}(h)", ghost_risk.meaning.replace("R̂′", "R̂′(h)"))
-_OMEGA_H = notation("omega(h)", r"\omega(h)", "ω(h) is the count that the luckiness of h gives, at confidence δ/4")()
-_CONSISTENT_H = Eq(_TRAINING_H, 0, evaluate=False)
+_omega_h = notation("omega(h)", r"\omega(h)", "ω(h) is the count that the luckiness of h gives, at confidence δ/4")()
+_consistent_h = Eq(_training_h, 0, evaluate=False)
 
-Fail_5 = event("Fail_5", [m, d, delta, epsilon], _some(epsilon < _RISK_H), _CONSISTENT_H, 2**d >= _OMEGA_H)
-Bad_H = event("Bad_H", [m, epsilon], _some(epsilon < _RISK_H), _CONSISTENT_H, _IN_B)
-Ghost_H = event("Ghost_H", [m, g, epsilon], _some(_ghost_h(g) >= epsilon / 2), _CONSISTENT_H, _IN_B)
-Gap_H = event("Gap_H", [m, epsilon], _some(minus(_RISK_H, _TRAINING_H) > epsilon), _IN_B)
-GhostGap_H = event("GhostGap_H", [m, g, epsilon], _some(minus(_ghost_h(g), _TRAINING_H) > epsilon / 2), _IN_B)
+Fail_5 = event("Fail_5", [m, d, delta, epsilon], _some(_risk_h > epsilon), _consistent_h, _omega_h <= 2**d)
+Bad_H = event("Bad_H", [m, epsilon], _some(_risk_h > epsilon), _consistent_h, _in_b)
+Ghost_H = event("Ghost_H", [m, g, epsilon], _some(_ghost_h(g) >= epsilon / 2), _consistent_h, _in_b)
+Gap_H = event("Gap_H", [m, epsilon], _some(minus(_risk_h, _training_h) > epsilon), _in_b)
+GhostGap_H = event("GhostGap_H", [m, g, epsilon], _some(minus(_ghost_h(g), _training_h) > epsilon / 2), _in_b)
 
 _any_fails = notation(
     "F[1] or ... or F[%s]",
@@ -56,9 +56,9 @@ _any_fails = notation(
 )
 Fail_any = event("Fail_any", [n, delta], _any_fails(n))
 
-_SIZE_IS_D = Eq(notation("D", "D", "D is the size that the margin gives on the training sample")(), d, evaluate=False)
-Fail_cover = event("Fail_cover", [m, d, epsilon], epsilon < RISK, _SIZE_IS_D)
-Fail_hull = event("Fail_hull", [m, d, epsilon], epsilon < RISK, _SIZE_IS_D)
+_size_is_d = Eq(notation("D", "D", "D is the size that the margin gives on the training sample")(), d, evaluate=False)
+Fail_cover = event("Fail_cover", [m, d, epsilon], risk > epsilon, _size_is_d)
+Fail_hull = event("Fail_hull", [m, d, epsilon], risk > epsilon, _size_is_d)
 
 # Tails, each for the worst variable of its kind.
 worst = notation("sup %s", r"\sup %s")
@@ -70,7 +70,7 @@ _lead = notation(
 _mean = notation(
     "X[%s]",
     "X_{%s}",
-    "X is the mean of independent variables in [0, 1], as many as its index says, less its expectation (or the reverse)",
+    "X[m] is the mean of any m independent variables in [0, 1], less its expectation (or the reverse)",
 )
 _drawn = notation(
     "Y[%s, %s]",

@@ -27,7 +27,7 @@ class Report:
 
     It prints as the derivation, with the outcome beside each step.
 
-    Parameters
+    Attributes
     ----------
     derivation : Derivation
         What was checked.

@@ -96,6 +96,7 @@ class Chain(AsWritten):
 
     Examples
     --------
+    >>> from symluck.proofs import Chain
     >>> from symluck.symbols import m
     >>> chain = Chain(4 * m).symbolic("<=", (m + 1) ** 2, "complete the square").symbolic("<", (m + 2) ** 2)
     >>> [step.sign for step in chain.steps]
@@ -138,7 +139,7 @@ class Chain(AsWritten):
 
         Examples
         --------
-        >>> from symluck.proofs import Derivation
+        >>> from symluck.proofs import Chain, Derivation
         >>> from symluck.symbols import m
         >>> chain = Chain(2 * m).symbolic("<=", m**2 + 1, "a square is not negative")
         >>> Derivation(2 * m <= m**2 + 1, chain).check().ok
@@ -174,9 +175,9 @@ class Chain(AsWritten):
 
         Examples
         --------
+        >>> from symluck.proofs import Chain, Derivation, whole
         >>> from sympy import E
         >>> from symluck import BinomialSum
-        >>> from symluck.proofs import Derivation, whole
         >>> from symluck.symbols import m
         >>> chain = Chain(BinomialSum(m, 2)).cited("<=", (E * m / 2) ** 2, "lemma-18", d=2)
         >>> Derivation(BinomialSum(m, 2) <= (E * m / 2) ** 2, chain, hypotheses=[whole(m), m >= 2]).check().ok
@@ -208,6 +209,7 @@ class Chain(AsWritten):
 
         Examples
         --------
+        >>> from symluck.proofs import Chain
         >>> from sympy import Function
         >>> from symluck.symbols import delta
         >>> chain = Chain(Function("failure")(delta)).argued("<=", delta, "by the union bound")
@@ -254,7 +256,7 @@ class Cases(AsWritten):
 
     Examples
     --------
-    >>> from symluck.proofs import Derivation, whole
+    >>> from symluck.proofs import Cases, Derivation, whole
     >>> from symluck.symbols import m
     >>> cases = Cases(m**2 <= 2**m, over={m: range(4, 21)})
     >>> Derivation(m**2 <= 2**m, cases, hypotheses=[whole(m), m >= 4, m <= 20]).check().ok

@@ -16,7 +16,7 @@ from symluck.symbols import d, delta, epsilon, m, n, tau
 
 LEAST_LUCKY = (
     "The lucky set is larger than ω allows with a chance of at most δ/4; set that aside. Fix the 2m examples, and of "
-    "the reorderings that are left in the event take the least lucky. Its lucky set holds the hypothesis of each of them"
+    "the reorderings that are left in the event take the least lucky. Its lucky set holds all their hypotheses"
 )
 _IN_THE_GHOST = (
     "For one pattern, a random swap puts each error in the ghost half with a chance of at most 1/2, and εm/2 or more "
