@@ -18,7 +18,8 @@ def latex(x: object, /) -> str:
 
     Parameters
     ----------
-    x : Bound, sympy.Expr, a SymPy relation, or Derivation
+    x : Bound, sympy.Expr, SymPy relation or Derivation
+        What to set.
 
     Returns
     -------
@@ -29,7 +30,7 @@ def latex(x: object, /) -> str:
     Raises
     ------
     DomainError
-        For anything else, text included.
+        If ``x`` is of another type. To set a formula that you have as text, `parse` it first.
 
     Examples
     --------

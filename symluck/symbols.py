@@ -1,7 +1,29 @@
-"""The symbols that the catalogue is written in.
+"""The symbols that the catalogue is written in, for use in formulas of your own.
 
-Counts are not declared ``integer``, so that SymPy will differentiate and solve in them. A bound checks that they are
-whole when numbers arrive.
+- ``m``: the number of examples.
+- ``d``: the complexity.
+- ``k``: the number of errors.
+- ``g``: the size of the ghost sample.
+- ``n``: the number of terms.
+- ``p``: the number of balls in the cover.
+- ``t``: the size of the deviation.
+- ``v``: the unbiased sample variance of the loss.
+- ``rhat``: the empirical risk.
+- ``tau``: the scale of the cover.
+- ``beta``: the uniform stability.
+- ``nu``: the largest ν-stability over any number of swapped examples.
+- ``rho``: the entropy number: the least radius at which the balls cover the points.
+- ``l1``: the 1-norm of the coefficients.
+- ``KL``: the divergence of the posterior from the prior, in nats.
+- ``delta``: the probability that the bound fails.
+- ``epsilon``: the target for the bound.
+
+All are at least 0, and ``m``, ``g``, ``n``, ``delta`` and ``epsilon`` are positive. ``rhat`` and ``delta`` are at most
+1. The counts ``m``, ``k``, ``g`` and ``n`` are whole.
+
+A bound matches symbols by name, and ``m``, ``d``, ``rhat`` and ``delta`` have these ranges even if you make them
+yourself with ``sympy.symbols``. The counts are not declared ``integer``, so that SymPy will differentiate and solve in
+them. A bound checks that they are whole when it is given numbers.
 """
 
 from dataclasses import dataclass

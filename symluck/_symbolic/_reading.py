@@ -62,8 +62,28 @@ def as_conditions(values: object, name: str = "a condition", *, as_written: bool
 
 
 def whole(*values: Formula) -> Formula:
-    """The hypothesis that these values are whole numbers.
+    """State that some values are whole numbers, as a hypothesis or a condition.
 
+    symluck's symbols are not declared ``integer``, so a derivation that needs a whole number has to say so.
+
+    Parameters
+    ----------
+    *values : sympy.Expr
+        Symbols or expressions.
+
+    Returns
+    -------
+    SymPy relation
+        ``Eq(Mod(value, 1), 0)`` for each, joined by ``And``.
+
+    Raises
+    ------
+    DomainError
+        If a value is not an expression.
+
+    Examples
+    --------
+    >>> from symluck.proofs import whole
     >>> from symluck.symbols import m
     >>> whole(m)
     Eq(Mod(m, 1), 0)

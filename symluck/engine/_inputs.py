@@ -74,10 +74,36 @@ def _prepared(expr: Any) -> tuple[Node, tuple[str, ...], tuple[Check, ...]]:
 
 @exclusive
 def enclose(expr: object, /, digits: int = 15, **values: object) -> Enclosure:
-    """Two numbers, right to so many significant digits, that are proven to hold an expression's value.
+    """Compute two numbers that are proven to have the value of an expression between them.
 
-    Values are matched to symbols by name.
+    Parameters
+    ----------
+    expr : sympy.Expr or Bound
+        The expression.
+    digits : int, default 15
+        The number of significant digits, up to 10,000.
+    **values
+        A number for each symbol, by name. A value for a symbol that the expression lacks is ignored.
 
+    Returns
+    -------
+    Enclosure
+        Its ``lower`` and ``upper`` ends are both right to the digits asked for.
+
+    Raises
+    ------
+    DomainError
+        If a value is missing or out of range, the expression has no real value there, or it has a function that symluck
+        cannot enclose.
+    PrecisionError
+        If the digits cannot be proven within the work cap.
+
+    See Also
+    --------
+    evaluate : The upper end alone, and the list of the functions that an expression may use.
+
+    Examples
+    --------
     >>> import sympy, symluck as sl
     >>> x = sympy.Symbol("x")
     >>> print(sl.enclose(sympy.log(x), x=2, digits=10))
@@ -104,7 +130,42 @@ def enclose(expr: object, /, digits: int = 15, **values: object) -> Enclosure:
 
 
 def evaluate(expr: object, /, digits: int = 15, **values: object) -> mpmath.mpf:
-    """An expression's value to so many significant digits, never below the true value.
+    """Compute the value of any expression with proof, and round it up.
+
+    Use this in place of SymPy's ``subs`` and ``evalf``, which can hang or lose digits on large numbers.
+
+    Parameters
+    ----------
+    expr : sympy.Expr or Bound
+        The expression.
+    digits : int, default 15
+        The number of significant digits, up to 10,000.
+    **values
+        A number for each symbol, by name. A value for a symbol that the expression lacks is ignored.
+
+    Returns
+    -------
+    mpmath.mpf
+        A number that is never below the true value, and prints with the digits asked for.
+
+    Raises
+    ------
+    DomainError
+        If a value is missing or out of range, the expression has no real value there, or it has a function that symluck
+        cannot enclose.
+    PrecisionError
+        If the digits cannot be proven within the work cap.
+
+    Notes
+    -----
+    The expression may use arithmetic, powers, ``exp``, ``log``, ``log2``, ``ceiling``, ``floor``, ``Mod``, ``Max``,
+    ``Min``, ``Abs``, ``sign``, ``Piecewise``, a finite ``Sum`` or ``Product``, ``binomial``, the factorials, ``gamma``,
+    ``loggamma``, ``polygamma``, ``harmonic``, ``LambertW``, the error functions, the usual trigonometric and hyperbolic
+    functions, and symluck's special functions such as `BinomialSum`.
+
+    Examples
+    --------
+    In floating point, 100 times 0.07 is just over 7, and its ceiling is 8.
 
     >>> import sympy, symluck as sl
     >>> x = sympy.Symbol("x")

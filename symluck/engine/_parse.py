@@ -16,20 +16,25 @@ def parse(text: str) -> sympy.Expr:
     Parameters
     ----------
     text : str
-        At most 1,000 characters, nested at most 40 deep. It may hold numbers, names, Greek letters, ``+ - * /``, ``^``
-        or ``**``, ``e`` and ``pi``. Its functions are ``ln`` and ``log`` (natural, or to a base given second), ``lg``
-        and ``log2``, ``log10``, ``exp``, ``sqrt``, ``ceil``, ``floor``, ``abs``, ``min``, ``max``, ``binomial``,
-        ``factorial``, ``LambertW`` and symluck's special functions.
+        The formula. It may hold numbers, names, Greek letters, ``+ - * /``, ``^`` or ``**``, and the constants ``e``
+        and ``pi``. A product needs its ``*``.
 
     Returns
     -------
     sympy.Expr
-        Decimals are exact. m, d, rhat, delta and epsilon are symluck's own symbols, and other names are plain ones.
+        The formula, with decimals read exactly. m, d, rhat, delta and epsilon are symluck's own symbols, and any other
+        name is a plain one.
 
     Raises
     ------
     DomainError
-        For anything else.
+        If the text is not such a formula, is over 1,000 characters long, or is nested more than 40 deep.
+
+    Notes
+    -----
+    ``ln`` and ``log`` are the natural logarithm, unless a base is given as a second argument. ``lg`` and ``log2`` are
+    to the base 2. The other functions are ``log10``, ``exp``, ``sqrt``, ``ceil``, ``floor``, ``abs``, ``min``, ``max``,
+    ``binomial``, ``factorial``, ``LambertW``, and symluck's special functions such as `BinomialSum`.
 
     Examples
     --------

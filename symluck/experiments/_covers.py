@@ -22,12 +22,35 @@ _STEPS_PER_CASE = 10
 def smallest_cover(
     patterns: Iterable[Iterable[Any]], tau: Any = 0, *, centres: Centres = "anywhere", limit: int = LIMIT
 ) -> tuple[Pattern, ...]:
-    """The fewest centres such that every pattern is within mean absolute distance τ of one.
+    """Find the fewest centres such that every loss pattern is within distance τ of one.
 
-    The paper's definition lets the centres lie ``"anywhere"``. With ``"members"`` they are taken from the patterns,
-    which is quicker to search and may need more of them.
+    Parameters
+    ----------
+    patterns : LossPatterns, or a list of tuples of numbers
+        The loss patterns, all of one length.
+    tau : number, default 0
+        The radius, in mean absolute difference. At 0 each distinct pattern needs a centre of its own.
+    centres : {"anywhere", "members"}, default "anywhere"
+        Where the centres of a cover may lie. The paper lets them lie anywhere. Taking them from the patterns is much
+        quicker, and never needs fewer.
+    limit : int, default 2,000,000
+        The budget for the search. The problem is NP-hard.
 
-    >>> smallest_cover([(0, 0), (0, 1)], "1/4")
+    Returns
+    -------
+    tuple of tuple
+        The centres, in exact numbers.
+
+    Raises
+    ------
+    DomainError
+        If the patterns differ in length, or ``tau`` is negative. Also if the budget runs out, and then the message
+        gives the range in which the covering number lies.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> ex.smallest_cover([(0, 0), (0, 1)], "1/4")
     ((0, Fraction(1, 2)),)
     """
     found = {tuple(exact(loss, "a loss") for loss in listed(row, "a pattern")) for row in listed(patterns, "patterns")}
@@ -39,11 +62,39 @@ def smallest_cover(
 def covering_number(
     patterns: Iterable[Iterable[Any]], tau: Any = 0, *, centres: Centres = "anywhere", limit: int = LIMIT
 ) -> int:
-    """The size of :func:`smallest_cover`. At ``tau=0`` it is the number of distinct patterns.
+    """Count the fewest balls of radius τ that hold every loss pattern.
 
+    Parameters
+    ----------
+    patterns : LossPatterns, or a list of tuples of numbers
+        The loss patterns, all of one length.
+    tau : number, default 0
+        The radius, in mean absolute difference. At 0 each distinct pattern needs a centre of its own.
+    centres : {"anywhere", "members"}, default "anywhere"
+        Where the centres of a cover may lie. The paper lets them lie anywhere. Taking them from the patterns is much
+        quicker, and never needs fewer.
+    limit : int, default 2,000,000
+        The budget for the search. The problem is NP-hard.
+
+    Returns
+    -------
+    int
+        The number of centres in `smallest_cover`.
+
+    Raises
+    ------
+    DomainError
+        If the patterns differ in length, or ``tau`` is negative. Also if the budget runs out, and then the message
+        gives the range in which the covering number lies.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
     >>> square = [(0, 0), (0, 1), (1, 0), (1, 1)]
-    >>> covering_number(square), covering_number(square, "1/2"), covering_number(square, "1/2", centres="members")
-    (4, 1, 2)
+    >>> ex.covering_number(square), ex.covering_number(square, "1/2")
+    (4, 1)
+    >>> ex.covering_number(square, "1/2", centres="members")
+    2
     """
     return len(smallest_cover(patterns, tau, centres=centres, limit=limit))
 

@@ -31,13 +31,23 @@ _EXAMPLES_SHOWN = 8
 
 
 class Distribution:
-    """A distribution on examples ``(x, y)``: a mapping from each to its probability, or a list to draw from uniformly.
+    """A probability distribution on finitely many examples.
 
-    >>> coin = Distribution({(0, 1): "1/4", (0, 0): 0.75})
-    >>> coin
+    Parameters
+    ----------
+    examples : dict or list
+        A mapping from each example ``(x, y)`` to its probability, or a list of examples to draw from uniformly.
+
+    Raises
+    ------
+    DomainError
+        If an example is not a pair, or the probabilities do not sum to exactly 1. Write a third as ``"1/3"``.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> ex.Distribution({(0, 1): "1/4", (0, 0): 0.75})
     Distribution({(0, 1): 1/4, (0, 0): 3/4})
-    >>> coin.risk(lambda x: 0)
-    Fraction(1, 4)
     """
 
     def __init__(self, examples: Mapping[Any, Any] | Iterable[Any]) -> None:
@@ -66,7 +76,31 @@ class Distribution:
         return self._probabilities
 
     def risk(self, hypothesis: Hypothesis, *, loss: Loss = zero_one_loss) -> Fraction:
-        """The expected loss of a hypothesis."""
+        """Compute the true risk of a hypothesis, which is its expected loss.
+
+        Parameters
+        ----------
+        hypothesis : callable
+            A function from x to a prediction.
+        loss : callable, optional
+            ``loss(prediction, y)`` returns a number. The default is `zero_one_loss`.
+
+        Returns
+        -------
+        fractions.Fraction
+            The exact risk.
+
+        Raises
+        ------
+        DomainError
+            If the hypothesis or the loss is not a function, or a loss is not a rational number.
+
+        Examples
+        --------
+        >>> from symluck import experiments as ex
+        >>> ex.Distribution({(0, 1): "1/4", (0, 0): "3/4"}).risk(lambda x: 0)
+        Fraction(1, 4)
+        """
         check_loss(loss)
         return Draws(self).risk(losses_of(hypothesis, self.examples, loss))
 
@@ -79,9 +113,37 @@ class Distribution:
         limit: int = LIMIT,
         progress: bool | None = None,
     ) -> Fraction:
-        """The probability of ``event(sample)`` over m draws, or of ``event(sample, ghost)`` over m and g more.
+        """Compute the probability of an event, by listing every sample that can be drawn.
 
-        >>> Distribution([(0, 0), (1, 1)]).probability(lambda sample, ghost: sample == ghost, m=3, g=3)
+        Parameters
+        ----------
+        event : callable
+            ``event(sample)`` says whether the event holds. If ``g`` is given, it is called as ``event(sample, ghost)``.
+        m : int
+            The size of the sample.
+        g : int, optional
+            The size of a second, independent sample.
+        limit : int, default 2,000,000
+            The most cases to list. They are counted before the run starts.
+        progress : bool, optional
+            Whether to draw a progress bar. By default one appears after two seconds, in a terminal or a notebook.
+
+        Returns
+        -------
+        fractions.Fraction
+            The exact probability.
+
+        Raises
+        ------
+        DomainError
+            If an argument, or what one of your functions returns, is not of the form described, or if there are more
+            than ``limit`` cases.
+
+        Examples
+        --------
+        >>> from symluck import experiments as ex
+        >>> coin = ex.Distribution([(0, 0), (1, 1)])
+        >>> coin.probability(lambda sample, ghost: sample == ghost, m=3, g=3)
         Fraction(1, 8)
         """
         sizes = [sample_size(m)] if g is None else [sample_size(m), sample_size(g, "g")]
@@ -144,10 +206,38 @@ def risk_distribution(
     limit: int = LIMIT,
     progress: bool | None = None,
 ) -> dict[Fraction, Fraction]:
-    """Each true risk that the learner can end with after m examples, from the least up, and its probability.
+    """Compute the distribution of the true risk of what a learner learns from m examples.
 
-    >>> from symluck.experiments import thresholds
-    >>> risk_distribution(thresholds, Distribution([(0, 0), (1, 1)]), m=3)
+    Parameters
+    ----------
+    learner : callable
+        ``learner(sample)`` returns a hypothesis, which is a function from x to a prediction.
+    distribution : Distribution
+        Where the examples are drawn from.
+    m : int
+        The number of training examples.
+    loss : callable, optional
+        ``loss(prediction, y)`` returns a number. The default is `zero_one_loss`.
+    limit : int, default 2,000,000
+        The most cases to list. They are counted before the run starts.
+    progress : bool, optional
+        Whether to draw a progress bar. By default one appears after two seconds, in a terminal or a notebook.
+
+    Returns
+    -------
+    dict of Fraction to Fraction
+        Each risk that can occur, from the least up, and its probability.
+
+    Raises
+    ------
+    DomainError
+        If an argument, or what one of your functions returns, is not of the form described, or if there are more than
+        ``limit`` cases.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> ex.risk_distribution(ex.thresholds, ex.Distribution([(0, 0), (1, 1)]), m=3)
     {Fraction(0, 1): Fraction(7, 8), Fraction(1, 2): Fraction(1, 8)}
     """
     source, m = Draws(distribution), sample_size(m)

@@ -33,9 +33,27 @@ class _Witness:
 
 @dataclass(frozen=True, repr=False)
 class Failure:
-    """The exact probabilities that a bound fails, makes no claim, and is vacuous.
+    """How often a bound fails, as `failure_probability` finds it.
 
-    ``witness`` is a failing sample of the greatest risk, with ``sample``, ``risk`` and ``bound``; or None.
+    Attributes
+    ----------
+    probability : fractions.Fraction
+        The probability that the true risk is strictly above the bound.
+    no_claim : fractions.Fraction
+        The probability of a sample to which the bound does not apply.
+    vacuous : fractions.Fraction
+        The probability that the bound is 1 or more.
+    witness : object or None
+        Of the failures, one with the greatest risk. It has the attributes ``sample``, ``risk`` and ``bound``. It is
+        None if the bound never fails.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> coin = ex.Distribution([(0, 0), (1, 1)])
+    >>> failure = ex.failure_probability("1/4", ex.thresholds, coin, m=3)
+    >>> failure.probability, failure.witness.risk
+    (Fraction(1, 8), Fraction(1, 2))
     """
 
     probability: Fraction
@@ -154,15 +172,51 @@ def failure_probability(
     progress: bool | None = None,
     **values: Any,
 ) -> Failure:
-    """The probability, over m examples from the distribution, that the true risk of what is learnt exceeds the bound.
+    """Compute the exact probability that the true risk of what is learnt exceeds a bound.
 
-    The bound is a :class:`~symluck.Bound`, a name in the catalogue, a number, or a function of the sample. Each
-    parameter of a Bound is passed as a number or as a function of the sample; ``rhat`` and ``k`` default to the
-    training risk and error count. No claim is made where a function returns None, nor after a training error by a
-    Bound that assumes there is none, nor after more errors than ``subs`` has put in.
+    Parameters
+    ----------
+    bound : Bound, str, number or callable
+        A `~symluck.Bound`, its name in the catalogue, a number, or a function from the sample to a number.
+    learner : callable
+        ``learner(sample)`` returns a hypothesis, which is a function from x to a prediction.
+    distribution : Distribution
+        Where the examples are drawn from.
+    m : int
+        The number of training examples.
+    loss : callable, optional
+        ``loss(prediction, y)`` returns a number. The default is `zero_one_loss`.
+    limit : int, default 2,000,000
+        The most cases to list. They are counted before the run starts.
+    progress : bool, optional
+        Whether to draw a progress bar. By default one appears after two seconds, in a terminal or a notebook.
+    **values
+        For each parameter of a `~symluck.Bound`, a number or, if it is observed, a function of the sample. If they are
+        left out, ``rhat`` is the training risk and ``k`` is the number of training errors.
 
-    >>> from symluck.experiments import thresholds
-    >>> failure_probability("1/4", thresholds, Distribution([(0, 0), (1, 1)]), m=3)
+    Returns
+    -------
+    Failure
+        The probabilities that the bound fails, makes no claim and is vacuous, with a sample on which it fails.
+
+    Raises
+    ------
+    DomainError
+        If a parameter has no value or breaks a condition, or if there are more than ``limit`` cases. For a
+        `~symluck.Bound`, also if a loss lies outside [0, 1], or is not 0 or 1 where the bound assumes so.
+    PrecisionError
+        If a risk and the bound are too close to be told apart with proof.
+
+    Notes
+    -----
+    The bound makes no claim on a sample where one of your functions returns None. Nor does it after a training error if
+    it assumes that there is none, or after more errors than ``subs`` has put in. Its other assumptions are not checked,
+    so you can see what breaking one costs.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> ex.failure_probability("1/4", ex.thresholds, ex.Distribution([(0, 0), (1, 1)]), m=3)
     The bound fails with probability 1/8.
     Witness: on [(0, 0), (0, 0), (0, 0)] the risk is 1/2 and the bound is 1/4.
     """

@@ -73,10 +73,32 @@ def _gains(sample: Iterable[Any]) -> list[tuple[Any, int]]:
 
 @ignores_order
 def thresholds(sample: Iterable[Any]) -> _Threshold:
-    """Learn "1 from t upwards" with the fewest training errors, and t as large as that allows. VC dimension 1.
+    """Learn a rule "predict 1 from t upwards", a class of VC dimension 1.
 
-    >>> thresholds([(1, 0), (5, 1), (3, 1)])
-    1 if x >= 3
+    Of the rules with the fewest training errors it takes the one with the largest t. It is a compression scheme of size
+    at most 1.
+
+    Parameters
+    ----------
+    sample : list of (x, y)
+        The training examples, with the labels 0 and 1.
+
+    Returns
+    -------
+    callable
+        The hypothesis. Its ``support`` holds the examples from which the learner would learn it again.
+
+    Raises
+    ------
+    DomainError
+        If a label is not 0 or 1, or the points cannot be sorted.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> rule = ex.thresholds([(1, 0), (5, 1), (3, 1)])
+    >>> rule, rule(4)
+    (1 if x >= 3, 1)
     """
     best, total = 0, 0
     support: Sample = ()
@@ -89,9 +111,30 @@ def thresholds(sample: Iterable[Any]) -> _Threshold:
 
 @ignores_order
 def intervals(sample: Iterable[Any]) -> _Interval:
-    """Learn "1 from a to b" with the fewest training errors: the first such to end, kept short. VC dimension 2.
+    """Learn a rule "predict 1 from a to b", a class of VC dimension 2.
 
-    >>> rule = intervals([(1, 0), (5, 1), (3, 1), (4, 1), (8, 0)])
+    Of the intervals with the fewest training errors it takes the one that ends first, and makes it as short as it can.
+    It is a compression scheme of size at most 2.
+
+    Parameters
+    ----------
+    sample : list of (x, y)
+        The training examples, with the labels 0 and 1.
+
+    Returns
+    -------
+    callable
+        The hypothesis. Its ``support`` holds the examples from which the learner would learn it again.
+
+    Raises
+    ------
+    DomainError
+        If a label is not 0 or 1, or the points cannot be sorted.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> rule = ex.intervals([(1, 0), (5, 1), (3, 1), (4, 1), (8, 0)])
     >>> rule, rule.support
     (1 if 3 <= x <= 5, ((3, 1), (5, 1)))
     """
@@ -108,9 +151,29 @@ def intervals(sample: Iterable[Any]) -> _Interval:
 
 @ignores_order
 def memoriser(sample: Iterable[Any]) -> _Memory:
-    """Learn to predict 1 exactly at the points that were seen with the label 1. It generalises to nothing.
+    """Learn to predict 1 exactly at the points that were seen with the label 1.
 
-    >>> memoriser([(1, 0), (5, 1), (3, 1)])
+    It overfits as badly as a learner can, and so is a good test of a bound.
+
+    Parameters
+    ----------
+    sample : list of (x, y)
+        The training examples, with the labels 0 and 1.
+
+    Returns
+    -------
+    callable
+        The hypothesis. Its ``support`` holds the examples from which the learner would learn it again.
+
+    Raises
+    ------
+    DomainError
+        If a label is not 0 or 1, or a point cannot be hashed.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> ex.memoriser([(1, 0), (5, 1), (3, 1)])
     1 if x in {3, 5}
     """
     return _Memory(frozenset(x for x, y in _tally(sample) if y == 1))

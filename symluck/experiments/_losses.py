@@ -11,14 +11,55 @@ from symluck.experiments._order import OnSamples
 
 
 def zero_one_loss(prediction: Any, label: Any) -> int:
-    """1 for a wrong prediction, 0 for a right one."""
+    """Count a wrong prediction as 1 and a right one as 0.
+
+    Parameters
+    ----------
+    prediction : object
+        What the hypothesis predicts.
+    label : object
+        The true label.
+
+    Returns
+    -------
+    int
+        0 if the two are equal, and otherwise 1.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> ex.zero_one_loss("cat", "dog"), ex.zero_one_loss(True, 1)
+    (1, 0)
+    """
     return 0 if prediction == label else 1
 
 
 def empirical_risk(hypothesis: Hypothesis, sample: Iterable[Any], *, loss: Loss = zero_one_loss) -> Fraction:
-    """The mean loss of a hypothesis on a sample.
+    """Compute the mean loss of a hypothesis on a sample.
 
-    >>> empirical_risk(lambda x: x > 1, [(1, 0), (2, 0), (3, 1)])
+    Parameters
+    ----------
+    hypothesis : callable
+        A function from x to a prediction.
+    sample : list of (x, y)
+        The examples.
+    loss : callable, optional
+        ``loss(prediction, y)`` returns a number. The default is `zero_one_loss`.
+
+    Returns
+    -------
+    fractions.Fraction
+        The exact mean.
+
+    Raises
+    ------
+    DomainError
+        If the sample is empty, an example is not a pair, or a loss is not a rational number.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> ex.empirical_risk(lambda x: x > 1, [(1, 0), (2, 0), (3, 1)])
     Fraction(1, 3)
     """
     check_loss(loss)

@@ -35,14 +35,36 @@ class _Declared(Generic[_Value]):
 
 
 def ignores_order(function: Callable[..., _Value]) -> Callable[..., _Value]:
-    """Declare that reordering a sample never changes what a function returns, so that one order stands for all.
+    """Declare that a function returns the same whatever the order of its sample.
 
-    Use it, also as a decorator, on a learner, luckiness, bound or observed parameter, or on an event (which must then
-    ignore the order within each half). The declaration is spot-checked on shuffled samples and a false one raises
-    :class:`~symluck.DomainError` if it is caught, but only leaving it out tries every order.
+    An experiment tries every order of a sample unless all its functions are declared so. Then it lists subsets in place
+    of permutations, which is far quicker. This also works as a decorator.
 
-    >>> ignores_order(len)
-    ignores_order(len)
+    Parameters
+    ----------
+    function : callable
+        A learner, a luckiness, a bound or an observed parameter. It may also be an event, which must then ignore the
+        order within each half.
+
+    Returns
+    -------
+    callable
+        The same function, with the declaration.
+
+    Raises
+    ------
+    DomainError
+        If ``function`` cannot be called. An experiment also raises this when it catches a false declaration. It only
+        spot-checks, on reversed and shuffled samples, so it may miss one.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> @ex.ignores_order
+    ... def majority(sample):
+    ...     return lambda x: int(2 * sum(y for _, y in sample) > len(sample))
+    >>> len(ex.reachable_set(majority, [(x, x % 2) for x in range(12)]))
+    2
     """
     if not callable(function):
         raise DomainError(f"ignores_order takes a function, got {quoted(function)}.")

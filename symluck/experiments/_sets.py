@@ -29,9 +29,22 @@ _ROWS_SHOWN = 12
 
 
 class LossPatterns(Set[Pattern]):
-    """A set of loss patterns: tuples with one exact loss for each example of ``sample``, in its order.
+    """A set of loss patterns, as `reachable_set` and `lucky_set` return it.
 
-    It has a set's ``len``, ``in``, ``<=``, ``&`` and so on, and iterates in sorted order.
+    A pattern is a tuple with the exact loss of one hypothesis on each example. The set supports ``len``, ``in``,
+    ``<=``, ``&`` and the other operations of a ``frozenset``, and iterates in sorted order.
+
+    Attributes
+    ----------
+    sample : tuple of (x, y)
+        The examples, in the order that each pattern follows.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> patterns = ex.reachable_set(ex.thresholds, [(1, 0), (3, 1), (2, 0), (4, 1)])
+    >>> list(patterns)
+    [(0, 0, 0, 0), (0, 1, 0, 0), (0, 1, 0, 1)]
     """
 
     def __init__(self, sample: Sample, origins: Mapping[Pattern, Any], learner: Learner | None = None) -> None:
@@ -40,7 +53,30 @@ class LossPatterns(Set[Pattern]):
         self._learner = learner
 
     def hypothesis(self, pattern: Iterable[Any]) -> Hypothesis:
-        """One hypothesis of the set that makes this pattern."""
+        """Find a hypothesis that makes a given pattern.
+
+        Parameters
+        ----------
+        pattern : tuple of numbers
+            A member of the set.
+
+        Returns
+        -------
+        callable
+            One of the hypotheses that have these losses.
+
+        Raises
+        ------
+        DomainError
+            If the pattern is not in the set.
+
+        Examples
+        --------
+        >>> from symluck import experiments as ex
+        >>> patterns = ex.reachable_set(ex.thresholds, [(1, 0), (3, 1), (2, 0), (4, 1)])
+        >>> patterns.hypothesis((0, 1, 0, 0))
+        1 if x >= 4
+        """
         losses = tuple(exact(loss, "a loss") for loss in listed(pattern, "a pattern"))
         if losses not in self:
             raise DomainError(f"no hypothesis of this set makes the pattern {quoted(pattern)}.")
@@ -95,10 +131,38 @@ def reachable_set(
     limit: int = LIMIT,
     progress: bool | None = None,
 ) -> LossPatterns:
-    """What the learner learns from the first half of each reordering of a double sample (the paper's equation 3).
+    """List what a learner can learn from half of a double sample.
 
-    >>> from symluck.experiments import thresholds
-    >>> reachable_set(thresholds, [(1, 0), (3, 1), (2, 0), (4, 1)])
+    The learner is run on the first half of each reordering. This is equation 3 of Herbrich and Williamson (2002).
+
+    Parameters
+    ----------
+    learner : callable
+        ``learner(sample)`` returns a hypothesis, which is a function from x to a prediction.
+    double_sample : list of (x, y)
+        The m training examples, followed by the m ghost examples.
+    loss : callable, optional
+        ``loss(prediction, y)`` returns a number. The default is `zero_one_loss`.
+    limit : int, default 2,000,000
+        The most cases to list. They are counted before the run starts.
+    progress : bool, optional
+        Whether to draw a progress bar. By default one appears after two seconds, in a terminal or a notebook.
+
+    Returns
+    -------
+    LossPatterns
+        The distinct patterns of losses that those hypotheses make on the whole double sample.
+
+    Raises
+    ------
+    DomainError
+        If an argument, or what one of your functions returns, is not of the form described, or if there are more than
+        ``limit`` cases.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> ex.reachable_set(ex.thresholds, [(1, 0), (3, 1), (2, 0), (4, 1)])
     3 loss patterns on 4 examples
       0 0 | 0 0   1 if x >= 3
       0 1 | 0 0   1 if x >= 4
@@ -117,11 +181,45 @@ def lucky_set(
     limit: int = LIMIT,
     progress: bool | None = None,
 ) -> LossPatterns:
-    """What the learner learns from each half that is at least as lucky as the first half (Definition 6).
+    """List what a learner can learn from those halves of a double sample that are lucky enough.
 
-    >>> from symluck.experiments import intervals
+    A half counts if it is at least as lucky as the training half. This is Definition 6 of Herbrich and Williamson
+    (2002).
+
+    Parameters
+    ----------
+    learner : callable
+        ``learner(sample)`` returns a hypothesis, which is a function from x to a prediction.
+    luckiness : callable
+        ``luckiness(sample)`` returns a number, which is larger for a luckier sample. It may be ``math.inf`` or
+        ``-math.inf``.
+    double_sample : list of (x, y)
+        The m training examples, followed by the m ghost examples.
+    loss : callable, optional
+        ``loss(prediction, y)`` returns a number. The default is `zero_one_loss`.
+    limit : int, default 2,000,000
+        The most cases to list. They are counted before the run starts.
+    progress : bool, optional
+        Whether to draw a progress bar. By default one appears after two seconds, in a terminal or a notebook.
+
+    Returns
+    -------
+    LossPatterns
+        The distinct patterns of losses that those hypotheses make on the whole double sample.
+
+    Raises
+    ------
+    DomainError
+        If an argument, or what one of your functions returns, is not of the form described, or if there are more than
+        ``limit`` cases.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> def sparsity(sample):
+    ...     return -len(ex.intervals(sample).support)
     >>> z = [(0, 0), (2, 1), (1, 1), (3, 1)]
-    >>> len(lucky_set(intervals, lambda sample: -len(intervals(sample).support), z)), len(reachable_set(intervals, z))
+    >>> len(ex.lucky_set(ex.intervals, sparsity, z)), len(ex.reachable_set(ex.intervals, z))
     (3, 6)
     """
     sample = double(double_sample)
@@ -145,11 +243,38 @@ def classical_lucky_set(
     *,
     loss: Loss = zero_one_loss,
 ) -> LossPatterns:
-    """The hypotheses that are at least as lucky on the whole sample as the given one (the paper's section 4).
+    """List the hypotheses of a class that are at least as lucky on a sample as a given one.
 
-    >>> from symluck.experiments import memoriser
-    >>> rules = [memoriser([(x, 1) for x in points]) for points in ([], [1], [2], [1, 2])]
-    >>> classical_lucky_set(rules, lambda h, sample: -len(h.support), rules[1], [(1, 1), (2, 1)])
+    This is the classical notion, from section 4 of Herbrich and Williamson (2002). No learner takes part in it.
+
+    Parameters
+    ----------
+    hypotheses : list of callable
+        The class of hypotheses. Each is a function from x to a prediction.
+    luckiness : callable
+        ``luckiness(hypothesis, sample)`` returns a number, which is larger for a luckier pair.
+    hypothesis : callable
+        The hypothesis to compare the others with.
+    sample : list of (x, y)
+        The examples on which both the luckiness and the losses are measured.
+    loss : callable, optional
+        ``loss(prediction, y)`` returns a number. The default is `zero_one_loss`.
+
+    Returns
+    -------
+    LossPatterns
+        The distinct patterns of losses that those hypotheses make.
+
+    Raises
+    ------
+    DomainError
+        If an argument, or what one of your functions returns, is not of the form described.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> rules = [ex.memoriser([(x, 1) for x in points]) for points in ([], [1], [2], [1, 2])]
+    >>> ex.classical_lucky_set(rules, lambda h, sample: -len(h.support), rules[1], [(1, 1), (2, 1)])
     3 loss patterns on 2 examples
       0 1   1 if x in {1}
       1 0   1 if x in {2}

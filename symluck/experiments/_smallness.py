@@ -52,10 +52,24 @@ _Finding: TypeAlias = tuple[Fraction, _Witness | None]
 
 @dataclass(frozen=True, repr=False)
 class Smallness:
-    """The exact probability that the covering number of the lucky set exceeds ω. True if that is at most δ.
+    """The outcome of a test of ω-smallness. It is true if the test passed.
 
-    Otherwise ``witness`` has the double ``sample`` in a bad order, the ``hypothesis`` and its ``luckiness`` on the
-    first half, the ``covering_number`` and ``omega``.
+    Attributes
+    ----------
+    probability : fractions.Fraction
+        The probability that the covering number of the lucky set exceeds ω.
+    delta : fractions.Fraction
+        The probability that was allowed.
+    witness : object or None
+        If the test failed, a case in which ω is exceeded. It has the double ``sample`` in that order, the
+        ``hypothesis``, its ``luckiness`` on the first half, the ``covering_number`` and ``omega``.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> outcome = ex.omega_smallness(ex.thresholds, lambda sample: 0, 2, [(1, 0), (3, 1), (2, 0), (4, 1)])
+    >>> outcome.holds, outcome.witness.covering_number
+    (False, 3)
     """
 
     probability: Fraction
@@ -65,6 +79,7 @@ class Smallness:
 
     @property
     def holds(self) -> bool:
+        """Whether ω is exceeded with probability at most ``delta``."""
         return self.probability <= self.delta
 
     def __bool__(self) -> bool:
@@ -158,13 +173,55 @@ def omega_smallness(
     limit: int = LIMIT,
     progress: bool | None = None,
 ) -> Smallness:
-    """Test Definition 7: is the lucky set's covering number at scale τ above ω with probability at most δ?
+    """Test whether an algorithmic luckiness is ω-small, on one distribution or one double sample.
 
-    ``omega`` is a number or a function of ``(luckiness, m, delta)``. ``data`` is a :class:`Distribution`, to draw 2m
-    examples from, or one double sample, to reorder uniformly. ``tau=0`` counts distinct patterns, as 0-1 losses need.
+    It is ω-small if the covering number of the lucky set exceeds ω with probability at most δ. This is Definition 7 of
+    Herbrich and Williamson (2002). A pass is evidence about these data only.
 
-    >>> from symluck.experiments import thresholds
-    >>> omega_smallness(thresholds, lambda sample: 0, 2, [(1, 0), (3, 1), (2, 0), (4, 1)])
+    Parameters
+    ----------
+    learner : callable
+        ``learner(sample)`` returns a hypothesis, which is a function from x to a prediction.
+    luckiness : callable
+        ``luckiness(sample)`` returns a number, which is larger for a luckier sample. It may be ``math.inf`` or
+        ``-math.inf``.
+    omega : number or callable
+        The limit to test. ``omega(luckiness, m, delta)`` returns a number or a SymPy constant, and gets ``delta`` as a
+        ``Fraction``.
+    data : Distribution, or list of (x, y)
+        A distribution to draw 2m examples from, or one double sample to reorder at random.
+    m : int, optional
+        The size of each half. It is needed with a distribution.
+    delta : number, default 0
+        The probability with which ω may be exceeded.
+    tau : number, default 0
+        The scale of the cover. At 0 the distinct patterns are counted, which is what the theorems for the 0-1 loss
+        need.
+    centres : {"anywhere", "members"}, default "anywhere"
+        Where the centres of a cover may lie. The paper lets them lie anywhere. Taking them from the patterns is much
+        quicker, and never needs fewer.
+    loss : callable, optional
+        ``loss(prediction, y)`` returns a number. The default is `zero_one_loss`.
+    limit : int, default 2,000,000
+        The most cases to list. They are counted before the run starts.
+    progress : bool, optional
+        Whether to draw a progress bar. By default one appears after two seconds, in a terminal or a notebook.
+
+    Returns
+    -------
+    Smallness
+        The exact probability, and a counterexample if it is above δ.
+
+    Raises
+    ------
+    DomainError
+        If an argument, or what one of your functions returns, is not of the form described, or if there are more than
+        ``limit`` cases.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> ex.omega_smallness(ex.thresholds, lambda sample: 0, 2, [(1, 0), (3, 1), (2, 0), (4, 1)])
     ω fails over the reorderings of this double sample: it is exceeded with probability 1, and δ = 0.
     Witness: [(1, 0), (3, 1)] then [(2, 0), (4, 1)].
     The luckiness is 0, so ω = 2, but the covering number is 3.
@@ -207,13 +264,51 @@ def classical_omega_smallness(
     limit: int = LIMIT,
     progress: bool | None = None,
 ) -> Smallness:
-    """Test Definition 4: has some hypothesis more lucky loss patterns than ω of its luckiness on the first half?
+    """Test whether a classical luckiness is ω-small, on one distribution or one double sample.
 
-    The arguments are as for :func:`omega_smallness`, with a list of hypotheses and ``luckiness(hypothesis, sample)``.
+    A double sample is bad if, for some hypothesis, the number of loss patterns in its lucky set exceeds ω of its
+    luckiness on the first half. That may happen with probability at most δ. This is Definition 4 of Herbrich and
+    Williamson (2002).
 
-    >>> from symluck.experiments import thresholds
-    >>> rules = [thresholds([(t, 1)]) for t in range(4)]
-    >>> classical_omega_smallness(rules, lambda h, sample: 0, 4, [(0, 0), (1, 0), (2, 1), (3, 1)]).holds
+    Parameters
+    ----------
+    hypotheses : list of callable
+        The class of hypotheses. Each is a function from x to a prediction.
+    luckiness : callable
+        ``luckiness(hypothesis, sample)`` returns a number, which is larger for a luckier pair.
+    omega : number or callable
+        The limit to test. ``omega(luckiness, m, delta)`` returns a number or a SymPy constant, and gets ``delta`` as a
+        ``Fraction``.
+    data : Distribution, or list of (x, y)
+        A distribution to draw 2m examples from, or one double sample to reorder at random.
+    m : int, optional
+        The size of each half. It is needed with a distribution.
+    delta : number, default 0
+        The probability with which ω may be exceeded.
+    loss : callable, optional
+        ``loss(prediction, y)`` returns a number. The default is `zero_one_loss`.
+    limit : int, default 2,000,000
+        The most cases to list. They are counted before the run starts.
+    progress : bool, optional
+        Whether to draw a progress bar. By default one appears after two seconds, in a terminal or a notebook.
+
+    Returns
+    -------
+    Smallness
+        The exact probability, and a counterexample if it is above δ.
+
+    Raises
+    ------
+    DomainError
+        If an argument, or what one of your functions returns, is not of the form described, or if there are more than
+        ``limit`` cases.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> rules = [ex.thresholds([(t, 1)]) for t in range(4)]
+    >>> z = [(0, 0), (1, 0), (2, 1), (3, 1)]
+    >>> ex.classical_omega_smallness(rules, lambda h, sample: 0, 4, z).holds
     True
     """
     trial = _Trial(omega, data, m, delta, 0, "members", limit)

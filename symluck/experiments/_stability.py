@@ -20,9 +20,25 @@ _BITS_PER_CASE = 50_000
 
 @dataclass(frozen=True, repr=False)
 class Stability:
-    """The least ``value`` of ν or β that these examples allow, and as ``witness`` two samples that attain it.
+    """A learner's stability, as `beta_stability` or `nu_stability` measures it.
 
-    For ν, ``by_distance[j]`` is ν(m, j): the most over halves that differ in j examples. For β it is empty.
+    The definitions range over all possible examples, so the value is a lower bound unless yours are all there are.
+
+    Attributes
+    ----------
+    value : fractions.Fraction
+        The least β or ν that these examples allow.
+    witness : tuple
+        Two training samples that attain it.
+    by_distance : tuple of fractions.Fraction
+        For ν, entry j is ν(m, j): the greatest distance over halves that differ in j examples. For β it is empty.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> stability = ex.nu_stability(ex.memoriser, [(1, 1), (2, 1), (3, 1), (4, 1)])
+    >>> print(stability.value, stability.by_distance[1])
+    1 1/2
     """
 
     value: Fraction
@@ -46,12 +62,40 @@ def beta_stability(
     limit: int = LIMIT,
     progress: bool | None = None,
 ) -> Stability:
-    """The most that the loss at any example changes when one of m training examples is dropped (Definition 13).
+    """Measure uniform stability: the most that any loss changes when one training example is dropped.
 
-    The samples are drawn from ``examples``, with repetition.
+    This is Definition 13 of Herbrich and Williamson (2002).
 
-    >>> from symluck.experiments import thresholds
-    >>> beta_stability(thresholds, [(0, 0), (1, 1)], m=2)
+    Parameters
+    ----------
+    learner : callable
+        ``learner(sample)`` returns a hypothesis, which is a function from x to a prediction.
+    examples : list of (x, y)
+        The possible examples. Samples are made of them, with repetition, and the loss is measured at each.
+    m : int
+        The size of a sample before one example is dropped.
+    loss : callable, optional
+        ``loss(prediction, y)`` returns a number. The default is `zero_one_loss`.
+    limit : int, default 2,000,000
+        The most cases to list. They are counted before the run starts.
+    progress : bool, optional
+        Whether to draw a progress bar. By default one appears after two seconds, in a terminal or a notebook.
+
+    Returns
+    -------
+    Stability
+        β, and two samples that attain it.
+
+    Raises
+    ------
+    DomainError
+        If an argument, or what one of your functions returns, is not of the form described, or if there are more than
+        ``limit`` cases.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> ex.beta_stability(ex.thresholds, [(0, 0), (1, 1)], m=2)
     β = 1, between [(0, 0), (1, 1)] and [(0, 0)].
     """
     pool, m = labelled(examples, "examples"), sample_size(m)
@@ -81,12 +125,39 @@ def nu_stability(
     limit: int = LIMIT,
     progress: bool | None = None,
 ) -> Stability:
-    """The greatest mean absolute distance, on a double sample, between the losses learnt from two of its halves.
+    """Measure ν-stability: how far apart the hypotheses learnt from two halves of a double sample can be.
 
-    This is Definition 15 on one double sample. A learner that depends on order can have ν(m, 0) > 0.
+    The distance is the mean absolute difference of their losses on the double sample. This is Definition 15 of Herbrich
+    and Williamson (2002). A learner that depends on order can have ν(m, 0) > 0.
 
-    >>> from symluck.experiments import memoriser
-    >>> nu_stability(memoriser, [(1, 1), (2, 1), (3, 1), (4, 1)])
+    Parameters
+    ----------
+    learner : callable
+        ``learner(sample)`` returns a hypothesis, which is a function from x to a prediction.
+    double_sample : list of (x, y)
+        The m training examples, followed by the m ghost examples.
+    loss : callable, optional
+        ``loss(prediction, y)`` returns a number. The default is `zero_one_loss`.
+    limit : int, default 2,000,000
+        The most cases to list. They are counted before the run starts.
+    progress : bool, optional
+        Whether to draw a progress bar. By default one appears after two seconds, in a terminal or a notebook.
+
+    Returns
+    -------
+    Stability
+        The greatest distance, two halves that attain it, and the greatest for each number of examples exchanged.
+
+    Raises
+    ------
+    DomainError
+        If an argument, or what one of your functions returns, is not of the form described, or if there are more than
+        ``limit`` cases.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> ex.nu_stability(ex.memoriser, [(1, 1), (2, 1), (3, 1), (4, 1)])
     ν = 1, between [(1, 1), (2, 1)] and [(3, 1), (4, 1)].
     With 0, 1, ... examples exchanged: 0, 1/2, 1.
     """

@@ -34,11 +34,37 @@ def _shares_by_crossings(event: Event, double_sample: Any, limit: int, progress:
 def swap_measure(
     event: Event, double_sample: Iterable[Any], *, limit: int = LIMIT, progress: bool | None = None
 ) -> Fraction:
-    """The probability of ``event(first, second)`` under the paper's equation 20.
+    """Compute the probability of an event when a Binomial(m, 1/2) number of examples change halves.
 
-    That measure moves a Binomial(m, 1/2) number of examples across, and is uniform among the reorderings that do so.
+    All reorderings that move the same number across are equally likely. This is the measure in equation 20 of Herbrich
+    and Williamson (2002).
 
-    >>> swap_measure(lambda first, second: set(first) == {1, 3}, [1, 2, 3, 4])
+    Parameters
+    ----------
+    event : callable
+        ``event(first, second)`` says whether the event holds for these two halves.
+    double_sample : list
+        The 2m items to reorder. They need not be pairs.
+    limit : int, default 2,000,000
+        The most cases to list. They are counted before the run starts.
+    progress : bool, optional
+        Whether to draw a progress bar. By default one appears after two seconds, in a terminal or a notebook.
+
+    Returns
+    -------
+    fractions.Fraction
+        The exact probability.
+
+    Raises
+    ------
+    DomainError
+        If an argument, or what one of your functions returns, is not of the form described, or if there are more than
+        ``limit`` cases.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> ex.swap_measure(lambda first, second: set(first) == {1, 3}, [1, 2, 3, 4])
     Fraction(1, 8)
     """
     shares = _shares_by_crossings(event, double_sample, limit, progress)
@@ -49,9 +75,34 @@ def swap_measure(
 def reordering_share(
     event: Event, double_sample: Iterable[Any], *, limit: int = LIMIT, progress: bool | None = None
 ) -> Fraction:
-    """The share of all (2m)! reorderings after which ``event(first, second)`` holds.
+    """Compute the probability of an event when all (2m)! reorderings of a double sample are equally likely.
 
-    >>> reordering_share(lambda first, second: set(first) == {1, 3}, [1, 2, 3, 4])
+    Parameters
+    ----------
+    event : callable
+        ``event(first, second)`` says whether the event holds for these two halves.
+    double_sample : list
+        The 2m items to reorder. They need not be pairs.
+    limit : int, default 2,000,000
+        The most cases to list. They are counted before the run starts.
+    progress : bool, optional
+        Whether to draw a progress bar. By default one appears after two seconds, in a terminal or a notebook.
+
+    Returns
+    -------
+    fractions.Fraction
+        The exact probability.
+
+    Raises
+    ------
+    DomainError
+        If an argument, or what one of your functions returns, is not of the form described, or if there are more than
+        ``limit`` cases.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> ex.reordering_share(lambda first, second: set(first) == {1, 3}, [1, 2, 3, 4])
     Fraction(1, 6)
     """
     shares = _shares_by_crossings(event, double_sample, limit, progress)
@@ -62,9 +113,36 @@ def reordering_share(
 def swap_share(
     event: Event, double_sample: Iterable[Any], *, limit: int = LIMIT, progress: bool | None = None
 ) -> Fraction:
-    """The share of the 2^m swaps after which ``event(first, second)`` holds. A swap exchanges some pairs (i, m + i).
+    """Compute the probability of an event under a random swap of a double sample.
 
-    >>> swap_share(lambda first, second: set(first) == {1, 3}, [1, 2, 3, 4])
+    Each pair of positions (i, m + i) is exchanged or not on the toss of a fair coin, so there are 2^m swaps.
+
+    Parameters
+    ----------
+    event : callable
+        ``event(first, second)`` says whether the event holds for these two halves.
+    double_sample : list
+        The 2m items to reorder. They need not be pairs.
+    limit : int, default 2,000,000
+        The most cases to list. They are counted before the run starts.
+    progress : bool, optional
+        Whether to draw a progress bar. By default one appears after two seconds, in a terminal or a notebook.
+
+    Returns
+    -------
+    fractions.Fraction
+        The exact probability.
+
+    Raises
+    ------
+    DomainError
+        If an argument, or what one of your functions returns, is not of the form described, or if there are more than
+        ``limit`` cases.
+
+    Examples
+    --------
+    >>> from symluck import experiments as ex
+    >>> ex.swap_share(lambda first, second: set(first) == {1, 3}, [1, 2, 3, 4])
     Fraction(0, 1)
     """
     happens, m = _prepare(event, double_sample)

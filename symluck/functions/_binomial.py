@@ -56,8 +56,31 @@ def lower_tail_estimate(k: Any, n: Any, p: Any) -> Estimate:
 
 
 class BinomialSum(SpecialFunction):
-    """Φ(n, d), the sum of C(n, i) over i <= d. Between whole numbers it is 2^n I_(1/2)(n - d, d + 1).
+    """Φ(n, d), the sum of the binomial coefficients C(n, i) over 0 ≤ i ≤ d.
 
+    It counts the subsets of at most d out of n things. By Sauer's lemma, it bounds the number of ways in which a class
+    of VC dimension d can label n points.
+
+    Parameters
+    ----------
+    n : number or sympy.Expr
+        The number of things, at least 0.
+    d : number or sympy.Expr
+        The size of the largest subset. For d ≥ n the sum is 2^n.
+
+    Raises
+    ------
+    DomainError
+        On evaluation, if n is negative.
+
+    Notes
+    -----
+    Between whole numbers it is continued as ``2**n * BinomialCDF(d, n, 1/2)``. In a derivative,
+    ``BinomialSumDerivative(n, d, i, j)`` stands for Φ differentiated i times in n and j times in d.
+    ``rewrite(sympy.Sum)`` writes the sum out.
+
+    Examples
+    --------
     >>> from symluck import BinomialSum
     >>> from symluck.symbols import d, n
     >>> BinomialSum(10, 3), BinomialSum(n, 0), BinomialSum(n, n)
@@ -113,8 +136,30 @@ class BinomialSum(SpecialFunction):
 
 
 class BinomialCDF(SpecialFunction):
-    """P(Bin(n, p) <= k). Between whole k and n it is I_(1-p)(n - k, k + 1).
+    """The probability of at most k successes in n independent trials.
 
+    Parameters
+    ----------
+    k : number or sympy.Expr
+        The most successes.
+    n : number or sympy.Expr
+        The number of trials, at least 0.
+    p : number or sympy.Expr
+        The probability of success in one trial, in [0, 1].
+
+    Raises
+    ------
+    DomainError
+        On evaluation, if an argument is out of range.
+
+    Notes
+    -----
+    Between whole k and n it is continued by the regularised incomplete beta function, as :math:`I_{1-p}(n - k, k + 1)`.
+    In a derivative, ``BinomialCDFDerivative(k, n, p, i, j)`` stands for it differentiated i times in k and j times in
+    n. ``rewrite(sympy.Sum)`` writes the sum out.
+
+    Examples
+    --------
     >>> from symluck import BinomialCDF
     >>> from symluck.symbols import k, n, p
     >>> BinomialCDF(1, 4, "1/2"), BinomialCDF(n, n, p)

@@ -20,29 +20,39 @@ class ClosedForms(Rewriting):
         epsilon: object = None,
         **values: object,
     ) -> sympy.Expr:
-        """A formula in epsilon such that every sample size at or above it suffices.
+        """Derive a formula for the number of examples that brings the bound down to a target.
+
+        Every sample size at or above the formula meets the target.
 
         Parameters
         ----------
-        form : {"lambert", "elementary", "textbook", "order"}
-            "lambert" is the tightest, and may use Lambert's W. "elementary" is nearly as tight, with no special
-            function. "textbook" is short, with constants of three digits. "order" is the textbook form without its
-            constants, and so is not itself a sufficient size.
+        form : {"lambert", "elementary", "textbook", "order"}, default "lambert"
+            "lambert" is the tightest, and may use Lambert's W function. "elementary" is nearly as tight, without it.
+            "textbook" is short, with its constants rounded up to three digits. "order" is the textbook form without its
+            constants, so it shows the rate and is not itself a sufficient size.
         epsilon : number, optional
-            The target for the bound. If it is left out, the formula is written in the symbol ``epsilon``.
+            The target for the bound. If it is left out, the formula is written in the symbol ``epsilon``. If the bound
+            is a tail probability that is written in epsilon, this is the deviation, and the target is ``delta``.
         **values
             Numbers or formulas to put in first, for any parameter but the sample size.
 
         Returns
         -------
         sympy.Expr
-            It is infinite where no size is known to suffice, as for epsilon <= rhat. For a risk or a probability it
-            holds for epsilon <= 1.
+            The formula. It is infinite where no size is known to suffice, as for epsilon ≤ rhat. For a risk or a
+            probability it is meant for targets up to 1.
 
         Raises
         ------
         NoSolution
-            If the bound does not fall as the sample grows, or has a shape that no rule covers.
+            If the bound does not fall as the sample grows, or has a shape that symluck cannot solve.
+        DomainError
+            If the form is unknown, the bound has no sample size m, n or N, or a value breaks a condition.
+
+        See Also
+        --------
+        min_samples : The exact least size at given numbers.
+        symluck.explain_sample_complexity : The derivation of this formula.
 
         Examples
         --------
