@@ -1,5 +1,6 @@
 """Looking things up by name, and suggesting what a misspelt name meant."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any, TypeVar
@@ -9,11 +10,27 @@ from symluck.errors import DomainError
 
 _Entry = TypeVar("_Entry")
 
+# What other fields and libraries call a parameter or a bound, where the spelling gives no clue.
+_OTHER_NAMES = {
+    other: name
+    for name, others in {
+        "m": ("n", "samples", "size"),
+        "k": ("errors", "failures"),
+        "rhat": ("r",),
+        "delta": ("δ", "alpha", "α", "confidence"),
+        "epsilon": ("ε", "eps"),
+        "test_set": ("clopper_pearson", "binomial", "holdout", "held_out"),
+    }.items()
+    for other in others
+}
+
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """The sentence " Did you mean ...?" if one of the known names is close, else nothing."""
-    by_folded = {candidate.casefold(): candidate for candidate in known}
-    close = get_close_matches(name.casefold()[:100], by_folded, n=1, cutoff=0.6)
+    """The sentence " Did you mean ...?" if one of the known names is close or means the same, else nothing."""
+    by_folded, folded = {candidate.casefold(): candidate for candidate in known}, name.casefold()[:100]
+    usual = _OTHER_NAMES.get(re.sub(r"[-– ]", "_", folded))
+    meant = usual if usual in by_folded and folded not in by_folded else folded
+    close = get_close_matches(meant, by_folded, n=1, cutoff=0.6)
     return f" Did you mean {printable(by_folded[close[0]])}?" if close else ""
 
 
@@ -54,13 +71,15 @@ class Index(Mapping[str, _Entry]):
         return f"<{len(self)} {self._kind}s: {', '.join(self)}>"
 
 
-# What people call a parameter when they do not use its name.
-_OTHER_NAMES = {"δ": "delta", "ε": "epsilon", "eps": "epsilon", "confidence": "delta", "n": "m", "N": "m", "r": "rhat"}
-
-
 def unknown_parameter(owner: str, name: str, known: Collection[str]) -> DomainError:
     """The error for a name that is not a parameter, with the likely one."""
-    other = _OTHER_NAMES.get(name)
-    hint = f" Did you mean {other}?" if other in known else suggestion(name, known)
     takes = f"It takes {', '.join(map(printable, known))}." if known else "It takes none."
-    return DomainError(f"{printable(owner)} has no parameter {quoted(name)}.{hint} {takes}")
+    return DomainError(f"{printable(owner)} has no parameter {quoted(name)}.{suggestion(name, known)} {takes}")
+
+
+def read_choice(value: object, name: str, choices: Collection[str]) -> str:
+    """One of a few words, or an error that lists them."""
+    if not isinstance(value, str) or value not in choices:
+        hint = suggestion(str(value), choices)
+        raise DomainError(f"{name} must be one of {', '.join(choices)}, got {quoted(value)}.{hint}")
+    return value
