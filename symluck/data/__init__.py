@@ -1,7 +1,9 @@
-"""From a sample and a model to a guarantee. Needs the ``data`` extra.
+"""From a sample and a model to a guarantee.
 
-``certify`` gives a scikit-learn classifier a risk bound. ``measure_margin``, ``cover`` and ``makovoz`` measure and
-construct what the margin bounds speak of, and ``MaxMarginClassifier`` is the learner they were stated for.
+``certify_predictions``, ``binomial_interval`` and ``plan`` are for test sets, and work in any installation. The rest
+needs the ``data`` extra: ``certify`` trains a scikit-learn classifier and bounds its risk; ``measure_margin``,
+``cover`` and ``makovoz`` measure and construct what the margin bounds speak of; and ``MaxMarginClassifier`` is the
+learner that those bounds were stated for.
 """
 
 import lazy_loader as _lazy_loader

@@ -1,55 +1,157 @@
-"""The result of ``certify``, and how it prints."""
+"""The result of ``certify`` and ``certify_predictions``: how it prints, and how it is written as JSON."""
 
+import json
+import shlex
+from collections.abc import Hashable
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
-from symluck._text import html_text, printable
+from mpmath import mpf
+
+from symluck import __version__, bounds
+from symluck._text import html_text, printable, quoted
+from symluck.engine import Bound
+from symluck.numerics import format_number
 
 if TYPE_CHECKING:
-    from mpmath import mpf
-
     from symluck.data._inputs import Indices
     from symluck.data.geometry import MarginQuantities
-    from symluck.engine import Bound
 
 _DIGITS = 4
 _WIDTH = 100
+_MOST_GROUPS_SHOWN = 20
 _ROWS = {"pick": "picked rows", "support": "rows it was refitted on", "margin": "support vectors"}
+# It rises only if a field of the JSON goes, or changes its meaning.
+_FORMAT = 1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Certificate:
-    """With probability at least 1 - ``delta`` over the sample, ``model`` errs on at most ``risk_bound`` of new data.
+    """A guarantee: with probability at least 1 - ``delta``, a model errs on at most ``risk_bound`` of new data.
 
-    ``indices``: the positions in X of the rows that the model rests on. Under "pick" and "support", fitting
-    ``clone(model)`` on them, in this order, gives the model again.
-    ``bound`` and ``values``: ``risk_bound`` is ``bound.evaluate(**values)``, where δ is divided by ``candidates``.
-    ``assumptions``: what has to be true and cannot be checked. ``notes``: what else the reader should know.
-    ``training_errors``: the model's errors on all the rows, with those it cannot score or scores as a tie.
-    ``sparsity``: the paper's bound for the same rows, if the model was rebuilt from them and has no training error.
-    ``quantities``: under "margin", what ``measure_margin`` finds for the model.
+    `certify` and `certify_predictions` make these. The probability is over the draw of the rows that they were given.
+
+    Attributes
+    ----------
+    risk_bound : mpmath.mpf
+        The bound on the error rate, rounded up.
+    model : estimator or None
+        The fitted model that the bound covers. It is None from `certify_predictions`, which never sees the model.
+    method : str
+        The method given to `certify`, or ``"predictions"``.
+    delta : fractions.Fraction
+        The probability that the certificate is wrong, its groups included.
+    candidates : int
+        The number of models or settings that share ``delta``.
+    indices : array of int
+        The positions in X of the rows that the model rests on. Under ``"holdout"``, ``"pick"`` and ``"support"`` the
+        model was fitted on these rows, in this order. Under ``"margin"`` they are the support vectors. From
+        `certify_predictions` it is an empty tuple.
+    bound : Bound
+        The bound that was used.
+    values : dict
+        Its arguments: ``risk_bound`` is ``bound.evaluate(**values)``. Their ``delta`` is this bound's own share.
+    assumptions : tuple of str
+        What has to be true and cannot be checked.
+    notes : tuple of str
+        What else the reader should know.
+    training_errors : int or None
+        The model's errors on all the rows or, under ``"holdout"``, on those it was fitted on. A row that it cannot
+        score, or scores as a tie, counts as an error. It is None from `certify_predictions`.
+    sparsity : mpmath.mpf or None
+        Under ``"pick"`` and ``"support"``, if there is no training error: Herbrich and Williamson's bound for the same
+        rows, for comparison.
+    quantities : MarginQuantities or None
+        Under ``"margin"``, what `measure_margin` finds for the model.
+    groups : dict or None
+        If `certify_predictions` was given groups, a certificate for the error rate within each.
+
+    Examples
+    --------
+    >>> import symluck as sl
+    >>> certificate = sl.certify_predictions([1] * 200, [1] * 197 + [0] * 3)
+    >>> certificate.values
+    {'m': 200, 'k': 3, 'delta': Fraction(1, 20)}
+    >>> certificate.risk_bound == certificate.bound.evaluate(**certificate.values)
+    True
     """
 
     method: str
     model: Any
-    risk_bound: "mpf"
+    risk_bound: mpf
     delta: Fraction
     candidates: int
-    indices: "Indices"
-    bound: "Bound"
+    indices: "Indices | tuple[()]"
+    bound: Bound
     values: dict[str, Any]
     assumptions: tuple[str, ...]
     notes: tuple[str, ...]
-    training_errors: int
-    sparsity: "mpf | None"
+    training_errors: int | None
+    sparsity: mpf | None
     quantities: "MarginQuantities | None"
+    # A plain default is also a class attribute, which is what a certificate pickled without this field reads.
+    groups: "dict[Hashable, Certificate] | None" = None
 
     @property
     def vacuous(self) -> bool:
         """Whether the bound is 1 or more, and so says nothing."""
         return bool(self.risk_bound >= 1)
+
+    def to_json(self) -> str:
+        """Write the claim, and all that is needed to recompute its number, as JSON.
+
+        Returns
+        -------
+        str
+            A JSON object. ``format`` is the number of its layout, and ``version`` that of the symluck which wrote it.
+            ``claim``, ``risk_bound`` and ``assumptions`` state the guarantee, and ``symluck eval`` recomputes it from
+            ``bound`` and ``values``, as ``command`` shows. Numbers other than ``format`` are strings, so that no digit
+            is lost. The model is only described: use pickle to store it.
+
+        Examples
+        --------
+        >>> import json, symluck as sl
+        >>> record = json.loads(sl.certify_predictions([0, 1] * 100, [0, 1] * 100).to_json())
+        >>> record["format"], record["risk_bound"]
+        (1, '0.0148670392312721')
+        >>> record["command"]
+        'symluck eval test_set m=200 k=0 delta=0.05'
+        """
+        groups = [
+            {"group": group if isinstance(group, str) else str(group), **part._recomputation()}
+            for group, part in (self.groups or {}).items()
+        ]
+        document = {
+            "format": _FORMAT,
+            "version": __version__,
+            "claim": self._claim(),
+            **self._recomputation(),
+            "delta": format_number(self.delta),
+            "candidates": format_number(self.candidates),
+            "method": self.method,
+            "model": self._model_text() or None,
+            "source": self.bound.source,
+            "assumptions": self.assumptions,
+            "notes": self.notes,
+            "groups": groups,
+        }
+        return json.dumps(document, indent=2) + "\n"
+
+    def _recomputation(self) -> dict[str, Any]:
+        name, taken = self.bound.name, set(self.values)
+        if name not in bounds.catalogue:  # `symluck eval` takes a formula too
+            name, taken = str(self.bound.expr), set(map(str, self.bound.expr.free_symbols))
+        values = {key: format_number(value) for key, value in self.values.items() if key in taken}
+        return {
+            "risk_bound": str(self.risk_bound),
+            "vacuous": self.vacuous,
+            "bound": name,
+            "values": values,
+            "command": shlex.join(["symluck", "eval", name, *map("=".join, values.items())]),
+        }
 
     def __repr__(self) -> str:
         lines = [self._headline()]
@@ -71,24 +173,42 @@ class Certificate:
             f"<table>{rows}</table></div>"
         )
 
-    def _headline(self) -> str:
-        from symluck.numerics import format_number
+    def _short_bound(self) -> str:
+        return str(self.bound.evaluate(digits=_DIGITS, **self.values))
 
-        risk = self.bound.evaluate(digits=_DIGITS, **self.values)
-        claim = f"risk ≤ {risk!s} with probability at least 1 - {format_number(self.delta)}"
-        return f"Vacuous certificate: {claim}" if self.vacuous else f"Certificate: {claim}"
+    def _claim(self) -> str:
+        groups = ", and each group's risk is within its own bound," if self.groups else ""
+        return f"risk ≤ {self._short_bound()}{groups} with probability at least 1 - {format_number(self.delta)}"
+
+    def _headline(self) -> str:
+        return f"{'Vacuous certificate' if self.vacuous else 'Certificate'}: {self._claim()}"
+
+    def _model_text(self) -> str:
+        return "" if self.model is None else printable(" ".join(repr(self.model).split()))
+
+    def _evidence(self) -> str:
+        if self.method in _ROWS:
+            errors = _counted(self.training_errors, "training error")
+            return f"{len(self.indices)} {_ROWS[self.method]}, of {self.values['m']}; {errors}"
+        tested = f"{_counted(self.values['k'], 'error')} on {_counted(self.values['m'], 'test row')}"
+        return tested if self.model is None else f"fitted on {len(self.indices)} rows; {tested}"
+
+    def _group_lines(self) -> list[str]:
+        groups = self.groups or {}
+        lines = [
+            f"{quoted(group)}: risk ≤ {part._short_bound()}, from {part._evidence()}"
+            for group, part in islice(groups.items(), _MOST_GROUPS_SHOWN)
+        ]
+        return lines + [f"and {len(groups) - len(lines)} more, in .groups"] * (len(groups) > len(lines))
 
     def _entries(self) -> list[tuple[str, list[str]]]:
-        from symluck import bounds
-        from symluck.numerics import format_number
-
         values = ", ".join(f"{name}={format_number(value)}" for name, value in self.values.items())
-        errors = f"{self.training_errors} training error{'' if self.training_errors == 1 else 's'}"
         entries = [
-            ("model", [printable(" ".join(repr(self.model).split()))]),
-            ("method", [f"{self.method}: {len(self.indices)} {_ROWS[self.method]}, of {self.values['m']}; {errors}"]),
+            ("model", [self._model_text()]),
+            ("method", [f"{self.method}: {self._evidence()}"]),
             ("bound", [f"{self.bound.name} at {values}"]),
             ("source", [self.bound.source]),
+            ("groups", self._group_lines()),
         ]
         if self.sparsity is not None:
             same_rows = {name: self.values[name] for name in ("m", "d", "delta")}
@@ -97,6 +217,10 @@ class Certificate:
             entries.append(("sparsity", [f"{number!s}{flag}: the paper's bound for the same rows, for comparison"]))
         entries += [("assumes", list(self.assumptions)), ("notes", list(self.notes))]
         return [(label, texts) for label, texts in entries if any(texts)]
+
+
+def _counted(count: int | None, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 Certificate.__module__ = "symluck"

@@ -1,14 +1,14 @@
 """Reading data as people have it. Nothing here writes to the caller's objects."""
 
-from collections.abc import Collection, Sized
-from numbers import Number
+from collections.abc import Sized
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from symluck._text import printable, quoted, suggestion
+from symluck._text import printable, quoted
+from symluck.data._labels import is_infinite, is_missing
 from symluck.errors import DomainError
 
 Floats = NDArray[np.float64]
@@ -18,19 +18,12 @@ Flags = NDArray[np.bool_]
 Table = Any
 
 
-def read_choice(value: object, name: str, choices: Collection[str]) -> str:
-    if not isinstance(value, str) or value not in choices:
-        hint = suggestion(str(value), choices)
-        raise DomainError(f"{name} must be one of {', '.join(choices)}, got {quoted(value)}.{hint}")
-    return value
-
-
 def require_two(classes: Sized) -> None:
     if len(classes) != 2:
         raise DomainError(f"a margin needs two classes, got {len(classes)}. Take one class against the rest.")
 
 
-def read_table(X: object) -> Table:
+def read_table(X: object, allow_missing: bool = False) -> Table:
     """Rows of any kind that an estimator may take: numbers, mixed columns, or one text or record each."""
     table = _as_table(X)
     if table.ndim == 0:
@@ -41,10 +34,10 @@ def read_table(X: object) -> Table:
         raise DomainError("X has no columns.")
     if table.ndim == 1 and np.asarray(table).dtype.kind in "biuf":
         raise DomainError("X must have two dimensions, got one. For a single feature use X.reshape(-1, 1).")
-    row = _first_gap(table)
-    if row is not None:
+    gaps = rows_with_gaps(table, missing=not allow_missing)
+    if len(gaps):
         raise DomainError(
-            f"X holds nan, a missing value or an infinity, first in row {row}. "
+            f"X holds {'' if allow_missing else 'nan, a missing value or '}an infinity, first in row {gaps[0]}. "
             "Drop such rows, or fill the gaps with a value that is not computed from the data."
         )
     return table
@@ -91,10 +84,23 @@ def read_column(values: object, name: str, rows: int) -> NDArray[Any]:
         raise DomainError(f"{name} must hold one value for each row, got the shape {column.shape}.")
     if len(column) != rows:
         raise DomainError(f"X and {name} differ in length: X has {rows} rows and {name} has {len(column)}.")
-    row = _first_gap(column)
-    if row is not None:
-        raise DomainError(f"{name} holds nan, a missing value or an infinity, first in row {row}.")
+    gaps = rows_with_gaps(column)
+    if len(gaps):
+        raise DomainError(f"{name} holds nan, a missing value or an infinity, first in row {gaps[0]}.")
     return column
+
+
+def rows_with_gaps(table: Table, missing: bool = True) -> Indices:
+    """The rows that hold an infinity or, if that is asked for, a missing value."""
+    entries = table.data if sparse.issparse(table) else np.asarray(table)
+    if entries.dtype.kind in "fcmM":
+        is_gap = ~np.isfinite(entries) if missing else np.isinf(entries)
+    elif entries.dtype.kind == "O":
+        is_gap = np.frompyfunc(lambda x: is_infinite(x) or (missing and is_missing(x)), 1, 1)(entries).astype(bool)
+    else:
+        is_gap = np.zeros(0, dtype=bool)
+    places = np.nonzero(is_gap)[0]
+    return np.unique(np.searchsorted(table.indptr, places, side="right") - 1 if sparse.issparse(table) else places)
 
 
 def take(table: Table, rows: Indices) -> Table:
@@ -127,23 +133,3 @@ def _as_array(values: Any, name: str) -> NDArray[Any]:
         raise DomainError(f"the rows of {name} differ in length.") from error
     # NumPy would turn the numbers of a mixed list, nan included, into text.
     return np.array(values, dtype=object) if array.dtype.kind == "U" and not hasattr(values, "dtype") else array
-
-
-def _first_gap(table: Table) -> int | None:
-    if sparse.issparse(table):
-        gaps = np.flatnonzero(~np.isfinite(table.data))
-        return int(np.searchsorted(table.indptr, gaps[0], side="right")) - 1 if len(gaps) else None
-    array = np.asarray(table)
-    if array.dtype.kind in "fcmM":
-        is_gap = ~np.isfinite(array)
-    elif array.dtype.kind == "O":
-        is_gap = np.frompyfunc(_is_gap, 1, 1)(array).astype(bool)
-    else:
-        return None
-    return int(np.argwhere(is_gap)[0, 0]) if is_gap.any() else None
-
-
-def _is_gap(value: Any) -> bool:
-    if isinstance(value, Number):
-        return bool(value != value or value in (np.inf, -np.inf))  # type: ignore[comparison-overlap]
-    return value is None or type(value).__name__ in ("NAType", "NaTType")

@@ -13,24 +13,36 @@ from symluck.data.certification._rebuilding import Rebuilder, fit_all
 from symluck.data.certification._sample import Sample
 from symluck.data.certification._template import takes_pairs
 from symluck.errors import DomainError
+from symluck.numerics import read_count
 
 _ASSUMPTION = (
     "A fit depends only on the rows it is given, and a prediction only on its own row. Spot checks found no exception."
 )
 _FALLBACK = "The estimator could not be fitted on these few rows, so the model predicts their commonest label."
+_CAPPED = "Picking stopped at max_picks={}. d also counts the other rows that are still misclassified: {}."
+_WORSE = (
+    "This model is much worse on these data than an ordinary fit: it errs on {} of the {} rows, and the estimator "
+    'fitted on all of them errs on {}. Noisy labels do this to "pick". Use method="holdout".'
+)
+# Much worse is half as many errors again, unless the difference is only a few rows or a small share of them.
+_MUCH_WORSE, _FEW_ERRORS, _SMALL_SHARE = 1.5, 5, 0.01
 _ALWAYS_AUDITED = 8
 # After so many failed fits in a row, find out whether the estimator can be fitted at all.
 _PATIENCE = 50
 
 
-def pick(template: Any, table: Table, labels: Any, progress: bool | None) -> Evidence:
+def pick(template: Any, table: Table, labels: Any, progress: bool | None, max_picks: object = None) -> Evidence:
     """Pick the worst row and refit, until every other row is right.
 
     Campi and Garatti's bound needs two things. Dropping rows that were not picked must change nothing: each model
     depends on the picked rows alone, and each pick is first in an order that this model puts on values. And a new row
     that the last model gets wrong must change the picks: it does, as the loop could not stop with it left over. So a
     copy of a picked row is a row like any other, and is picked too while it is wrong.
+
+    If a cap stops the loop, the rows that are still wrong count as picks in the bound. Both things survive: the other
+    rows still change nothing, and a new wrong row is either picked or left among those that count.
     """
+    cap = None if max_picks is None else read_count(max_picks, "max_picks")
     sample = _sort(template, table, labels, "pick")
     rebuild = Rebuilder(template, sample)
     picked = np.zeros(len(sample), dtype=bool)
@@ -42,15 +54,31 @@ def pick(template: Any, table: Table, labels: Any, progress: bool | None) -> Evi
             rows = np.flatnonzero(picked)
             model, fell_back = rebuild(rows)
             fits, failures = (fits, failures + 1) if fell_back else (fits + 1, 0)
-            worst = _worst(model, sample, np.flatnonzero(~picked))
+            worst = _worst(model, sample, np.flatnonzero(~picked)) if len(rows) != cap else None
             if fell_back and (failures == _PATIENCE or worst is None):
                 fit_all(template, sample)
             if worst is None or (not fell_back and (fits <= _ALWAYS_AUDITED or fits.bit_count() == 1)):
                 rebuild.audit(model, rows, final=worst is None)
             advance()
-    errors = count_errors(model, sample, rows)
-    notes = (_FALLBACK,) if fell_back else ()
-    return Evidence(model, sample.origin[rows], "campi_garatti", {"d": len(rows)}, errors, (_ASSUMPTION,), notes)
+        left = count_errors(model, sample, np.flatnonzero(~picked)) if len(rows) == cap else 0
+        errors = left + count_errors(model, sample, rows)
+        notes = (_FALLBACK,) * fell_back + (_CAPPED.format(cap, left),) * bool(left)
+        notes += _against_ordinary_fit(template, sample, errors)
+    counts = {"d": len(rows) + left}
+    return Evidence(model, sample.origin[rows], "campi_garatti", counts, errors, (_ASSUMPTION,), notes)
+
+
+def _against_ordinary_fit(template: Any, sample: Sample, errors: int) -> tuple[str, ...]:
+    """A note if the model errs much more than one fitted on every row. That fit has no part in the bound."""
+    slack = max(_FEW_ERRORS, len(sample) * _SMALL_SHARE)
+    if errors <= slack:
+        return ()
+    try:
+        ordinary = count_errors(fit_all(template, sample), sample, np.arange(len(sample)))
+    except DomainError:  # then there is nothing to compare with
+        return ()
+    worse = errors - ordinary > slack and errors > _MUCH_WORSE * ordinary
+    return (_WORSE.format(errors, len(sample), ordinary),) if worse else ()
 
 
 def _worst(model: Any, sample: Sample, rows: Indices) -> int | None:
@@ -59,7 +87,7 @@ def _worst(model: Any, sample: Sample, rows: Indices) -> int | None:
         if verdicts is None:
             return int(part[0])
         if len(part) == len(rows):
-            wrong = np.flatnonzero(verdicts.wrong | verdicts.on_boundary)
+            wrong = np.flatnonzero(verdicts.counts_as_wrong)
             return int(rows[wrong[verdicts.lead[wrong].argmin()]]) if len(wrong) else None
     return None
 

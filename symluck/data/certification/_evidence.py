@@ -9,7 +9,7 @@ from symluck.data.geometry import MarginQuantities
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """A model, its rows, and the counts to put in the named bound beside m and δ."""
+    """A model, its rows, and the counts to put in the named bound beside δ. Unless they give m, it is all the rows."""
 
     model: Any
     indices: Indices

@@ -35,6 +35,10 @@ class Verdicts:
     on_boundary: Flags
     bits: int
 
+    @property
+    def counts_as_wrong(self) -> Flags:
+        return self.wrong | self.on_boundary
+
     def agrees_with(self, other: "Verdicts", rows: Indices) -> bool:
         """Whether these are, but for rounding, the other's verdicts on some of its rows."""
         tolerance = 2.0 ** (3 - self.bits)
@@ -100,7 +104,7 @@ def judge_in_parts(model: Any, sample: Sample, rows: Indices) -> Iterator[tuple[
 def count_errors(model: Any, sample: Sample, rows: Indices) -> int:
     """A row that the model rejects, or that only rounding could decide, counts as an error."""
     parts = judge_in_parts(model, sample, rows) if len(rows) else ()
-    return sum(1 if found is None else int((found.wrong | found.on_boundary).sum()) for _, found in parts)
+    return sum(1 if found is None else int(found.counts_as_wrong.sum()) for _, found in parts)
 
 
 def check_row_by_row(model: Any, sample: Sample, rows: Indices, verdicts: Verdicts) -> None:

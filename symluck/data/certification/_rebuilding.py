@@ -12,7 +12,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
 
 from symluck._text import printable
-from symluck.data._inputs import Indices, Table, describe, take
+from symluck.data._inputs import Indices, Table, describe, rows_with_gaps, take
 from symluck.data.certification._judging import check_row_by_row, judge, judge_in_parts, reproduces
 from symluck.data.certification._sample import Sample
 from symluck.data.certification._template import is_estimator, parts_of
@@ -21,6 +21,10 @@ from symluck.errors import DomainError, SymluckError
 _AUDITED_PARTS = 20
 _FINAL_REFITS = 3
 _MIXTURES = 256
+_IMPUTE = (
+    " X holds nan or a missing value in row {}. If the estimator does not take those, put a SimpleImputer before it in "
+    "a pipeline."
+)
 
 
 def _fit(template: Any, sample: Sample, rows: Indices) -> Any:
@@ -38,7 +42,9 @@ def fit_all(template: Any, sample: Sample) -> Any:
     except (MemoryError, SymluckError):
         raise
     except Exception as error:
-        raise DomainError(f"the estimator cannot be fitted on these data: {describe(error)}.") from error
+        gaps = sample.origin[rows_with_gaps(sample.X)]
+        hint = _IMPUTE.format(gaps.min()) if len(gaps) else ""
+        raise DomainError(f"the estimator cannot be fitted on these data: {describe(error)}.{hint}") from error
 
 
 class Rebuilder:

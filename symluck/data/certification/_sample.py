@@ -27,6 +27,9 @@ class Sample:
     def __len__(self) -> int:
         return len(self.y)
 
+    def part(self, rows: Indices) -> "Sample":
+        return Sample(take(self.X, rows), self.y[rows], self.origin[rows])
+
     @classmethod
     def by_value(cls, table: Table, labels: NDArray[Any]) -> "Sample":
         """Sort by a digest of each row's values, then by label.
@@ -60,6 +63,7 @@ def _encode_numbers(columns: NDArray[Any], values: NDArray[Any]) -> bytes:
         doubles = values.astype("<f8")
     except OverflowError as error:
         raise DomainError("X holds a number too large for double precision. Rescale it by a constant.") from error
+    doubles[np.isnan(doubles)] = np.nan  # nan has many bit patterns
     encoded = b"n" + columns.astype("<i8").tobytes() + doubles.tobytes()
     if values.dtype.kind != "f" and (np.abs(doubles) >= 2**53).any():
         encoded += ascii([_canonical(value) for value in values]).encode()

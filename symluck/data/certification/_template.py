@@ -92,7 +92,7 @@ def _refuse_memory(part: Any, shared: bool) -> None:
         raise DomainError(
             f"the estimator holds a {type(kept).__name__} that stays fitted when it is cloned, and may have seen these "
             "rows. Put it in the pipeline unfitted. If it was fitted on other data, transform X with it first, or for "
-            "a whole classifier use bounds.test_set."
+            "a whole classifier use symluck.certify_predictions."
         )
     if isinstance(splits, PredefinedSplit | list | tuple | np.ndarray):
         raise DomainError(

@@ -7,8 +7,8 @@ from typing import NamedTuple, Unpack
 
 import numpy as np
 
-from symluck._text import quoted
-from symluck.data._inputs import Floats, read_choice, read_column, read_labels, require_two
+from symluck._text import quoted, read_choice
+from symluck.data._inputs import Floats, read_column, read_labels, require_two
 from symluck.data.geometry._cover import covers
 from symluck.data.geometry._expansion import Expansion, read_expansion
 from symluck.data.geometry._kernel import KernelOptions

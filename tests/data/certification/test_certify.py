@@ -219,7 +219,7 @@ def test_the_callers_objects_are_untouched(method):
     for table in (X, sparse.csr_matrix(X)[:, ::-1], pd.DataFrame(X)):
         learner = make_pipeline(Normalizer(copy=False), clone(MACHINE).fit(X[::7], y[::7]))
         before = pickle.dumps((learner, table, y))
-        with pytest.warns(sl.SuspectWarning, match="fit is ignored.*test_set"):
+        with pytest.warns(sl.SuspectWarning, match="fit is ignored.*certify_predictions"):
             certificate = sl.certify(learner, table, y, method=method)
         assert pickle.dumps((learner, table, y)) == before
         assert certificate.model is not learner

@@ -57,12 +57,21 @@ def simulate(name, distribution, rows, learn):
 
 @pytest.mark.parametrize(
     ("method", "noise", "rows"),
-    [("pick", 0, 100), ("pick", 0.05, 100), ("support", 0, 300), ("support", 0.05, 300), ("margin", None, 400)],
+    [
+        ("holdout", 0.05, 100),
+        ("pick", 0, 100),
+        ("pick", 0.05, 100),
+        ("capped", 0.05, 100),
+        ("support", 0, 300),
+        ("support", 0.05, 300),
+        ("margin", None, 400),
+    ],
 )
 def test_certificates_fail_no_more_often_than_delta(method, noise, rows):
     def learn(X, y):
         machine = SVC(C=100, gamma=0.5) if method == "margin" else SVC(kernel="linear", C=10)
-        certificate = sl.certify(machine, X, y, delta=DELTA, method=method)
+        options = {"max_picks": 6} if method == "capped" else {"method": method}
+        certificate = sl.certify(machine, X, y, delta=DELTA, **options)
         return certificate.model, certificate.risk_bound
 
     distribution = clusters_and_strays() if method == "margin" else half_plane(noise)

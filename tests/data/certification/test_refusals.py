@@ -197,6 +197,7 @@ def test_a_refit_must_be_a_function_of_its_rows(estimator, table, message, metho
         ({"estimator": "SVC"}, "classifier"),
         ({"estimator": SVC}, "brackets"),
         ({"X": altered(X, np.nan)}, "nan.*row 5"),
+        ({"X": altered(X, np.nan), "method": "margin"}, "X holds nan.*row 5"),
         ({"X": altered(X, np.inf).tolist()}, "infinity.*row 5"),
         ({"X": sparse.csr_matrix(altered(X, np.nan))}, "nan.*row 5"),
         ({"X": pd.DataFrame({"word": altered(["a"] * 60, None, object), "number": Y})}, "missing.*row 5"),

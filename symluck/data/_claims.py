@@ -1,0 +1,32 @@
+"""What every certificate says and checks, whichever way it was made."""
+
+from fractions import Fraction
+
+from symluck import bounds
+from symluck.engine import confidence_note
+from symluck.numerics import format_number, read_count, read_number
+
+SAMPLING = "The rows are independent draws from one distribution, and new data come from it too."
+ALL_WRONG = "A bound of 1 says nothing: the model is wrong on every test row."
+
+
+def read_confidence(delta: object, candidates: object) -> tuple[Fraction, int]:
+    """δ, and the number of candidates that share it. A bad δ is refused in the engine's words."""
+    total, tried = read_number(delta, "delta"), read_count(candidates, "candidates")
+    for share in (total, total / tried):
+        bounds.sparsity.evaluate(m=2, d=1, delta=share)
+    return total, tried
+
+
+def notes_on_delta(delta: Fraction) -> tuple[str, ...]:
+    return tuple(f"{note}." for note in [confidence_note(delta)] if note)
+
+
+def chosen_beforehand(choices: str, candidates: int) -> str:
+    """The assumption that rules out picking the best of several results."""
+    if candidates == 1:
+        return f"{choices} were chosen before seeing these rows."
+    return (
+        f"{choices} are one of {format_number(candidates)} candidates listed before seeing these rows. "
+        "Each is given an equal share of delta."
+    )
