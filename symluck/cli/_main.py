@@ -20,6 +20,7 @@ _COMMANDS = {
     "show": "state a bound, with its conditions, assumptions and source",
     "eval": "evaluate a bound, to any number of proven digits",
     "samples": "find the sample size that a target needs, or its formula",
+    "plan": "find how many test examples to collect, and how many errors to accept",
     "solve": "find the extreme value of any parameter that meets a target",
     "diff": "differentiate a bound",
     "compare": "put bounds side by side, in a table or a plot",
@@ -35,6 +36,8 @@ commands:
 {commands}
 
 examples:
+  symluck eval test_set m=1000 k=12 delta=5%
+  symluck plan epsilon=1% risk=0.5% power=80% delta=5%
   symluck samples vc epsilon=0.01 d=10 delta=0.05
   symluck eval sparsity m=1e6 d=50 delta=5% --digits 50
   symluck compare m=1e4 d=10 delta=0.05

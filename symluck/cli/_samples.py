@@ -134,7 +134,8 @@ def _print_answer(name: str, size: str, exact: object, formula: Any, form: str) 
         formula, needs = formula.args[0].args  # the other case is "no size suffices"
     claim = formula is not None and f"{size} {'is of order' if form == 'order' else '>='} {formula_text(formula)}"
     print(f"{name}: {f'{size} >= {exact}' if exact else claim}")
-    print_field("formula:", [claim] if claim and exact else [])
+    # A bound that was typed as text is itself named "formula".
+    print_field("in general:" if name == "formula" else "formula:", [claim] if claim and exact else [])
     print_field("if:", [] if needs is None else [formula_text(needs)])
     if not exact and form != "order":
-        print_field("formula:", ["every size at or above it suffices; give all the values for the exact least one"])
+        print_field("meaning:", ["every size at or above it suffices; give all the values for the exact least one"])

@@ -41,10 +41,8 @@ def add_bound(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("bound", metavar="BOUND", help='a name from "symluck list", or a formula in quotes')
 
 
-def add_values(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "values", nargs="*", default=[], metavar="NAME=VALUE", help="such as m=1e6, m=10^6 or delta=5%%"
-    )
+def add_values(parser: argparse.ArgumentParser, examples: str = "such as m=1e6, m=10^6 or delta=5%%") -> None:
+    parser.add_argument("values", nargs="*", default=[], metavar="NAME=VALUE", help=examples)
 
 
 def add_digits(parser: argparse.ArgumentParser) -> None:
