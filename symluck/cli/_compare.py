@@ -102,7 +102,7 @@ def _range_around(given: Mapping[str, Fraction]) -> _Range:
 def _save_plot(path: Path, bounds: "list[Bound] | None", over: _Range, values: dict[str, Any]) -> None:
     from symluck.report import plot
 
-    fixed = {name: value for name, value in values.items() if name != over[0]}
+    fixed = dict(values)  # The table's own value of the parameter on the axis is marked.
     if over[0] == "m" and "rhat" in fixed:
         fixed.pop("k", None)  # They agree at the table's m alone. Along the curve the rate is kept.
     os.environ["MPLBACKEND"] = "agg"  # only a file is drawn, so the user's own choice could only fail

@@ -1,17 +1,22 @@
 """`symluck eval`."""
 
 import argparse
+from collections.abc import Mapping
 
 from symluck.cli._output import notes_on, print_field, print_grounds, print_json
 from symluck.cli._values import add_bound, add_digits, add_values, find_bound, read_assignments
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.description = "Evaluate a bound. The digits are proven, and the last one is rounded up."
+    parser.description = (
+        "Evaluate a bound. The digits are proven, and the last one is rounded up.\n"
+        "Give the errors as a count k or as a rate rhat: either will do for the other."
+    )
     parser.epilog = (
         "examples:\n"
         "  symluck eval sparsity m=1e6 d=50 delta=5%\n"
         "  symluck eval test_set m=100 k=20 delta=0.05 --json\n"
+        "  symluck eval test_set m=1000 rhat=1.2% delta=5%\n"
         "  symluck eval vc m=1e100 d=1e6 delta=2^-40 --digits 50"
     )
     add_bound(parser)
@@ -20,21 +25,28 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from symluck.engine import says_nothing
+    from symluck.engine import parameters_of, says_nothing
+    from symluck.numerics import format_number
+    from symluck.numerics.arithmetic import read_rational
 
-    bound = find_bound(args.bound)
-    values = read_assignments(args.values)
+    bound, given = find_bound(args.bound), read_assignments(args.values)
+    values: Mapping[str, object] = given
+    notes: list[str] = []
+    if given.keys() & {"k", "rhat"} - parameters_of(bound).keys():
+        from symluck.report import with_errors_converted
+
+        values, notes = with_errors_converted(bound, given)
     result = bound.enclose(digits=args.digits, **values)
-    vacuous = says_nothing(bound, result.upper)
+    vacuous, notes = says_nothing(bound, result.upper), notes + notes_on(given)
     if args.json:
-        print_json(
-            {"bound": bound.name, "lower": str(result.lower), "upper": str(result.upper), "vacuous": vacuous},
-            notes_on(values),
-        )
+        # The bound has accepted them, so a comma can only be one between the thousands of a count.
+        inputs = {name: format_number(read_rational(values[name], name, whole=True)) for name in parameters_of(bound)}
+        fields = {"bound": bound.name, "lower": str(result.lower), "upper": str(result.upper), "vacuous": vacuous}
+        print_json(fields | {"inputs": inputs, "assumptions": bound.assumptions, "source": bound.source}, notes)
         return 0
     print(f"{bound.name}: {bound.quantity} <= {result.upper}")
     if vacuous:
         print_field("vacuous:", [f"a {bound.quantity} is at most 1 anyway, so this says nothing"])
-    print_field("note:", notes_on(values))
+    print_field("note:", notes)
     print_grounds(bound.assumptions, bound.source)
     return 0

@@ -9,6 +9,10 @@ from symluck.cli._values import add_bound, add_values, find_bound, read_assignme
 from symluck.errors import DomainError, NoSolution
 
 _FORMS = ("lambert", "elementary", "textbook", "order")
+_TRY_PLAN = (
+    "this size is enough only if the test shows no more errors than you assumed. "
+    '"symluck plan" finds a size at which a model is likely to pass'
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -43,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
     from symluck._symbolic.printing import plain_text
     from symluck._text import in_ascii
     from symluck.bounds import necessary_samples
-    from symluck.engine import sample_size_of, target_of, with_cases
+    from symluck.engine import Kind, sample_size_of, target_of, with_cases
 
     bound, values = find_bound(args.bound), read_assignments(args.values)
     if "form" in values:
@@ -84,7 +88,7 @@ def run(args: argparse.Namespace) -> int:
         if necessary is not None:
             claim = f"no deterministic learner of such a class gets by on fewer than {fmpz(necessary)} examples"
             print_field("lower bound:", [f"{claim} (Ehrenfeucht, Haussler, Kearns and Valiant 1989)"])
-        print_field("note:", notes)
+        print_field("note:", notes + [_TRY_PLAN] * bool(exact and Kind.HELD_OUT in bound.setting.kind))
         print_grounds(bound.assumptions, bound.source)
     return 0 if report is None or report else 1
 

@@ -1,4 +1,5 @@
 import json
+import math
 import os
 import shlex
 import subprocess
@@ -6,6 +7,7 @@ import sys
 from decimal import Decimal
 
 import pytest
+from scipy import stats
 
 import symluck as sl
 from symluck.cli import main
@@ -62,12 +64,40 @@ def test_eval(run):
         "lower": "0.188326916644065",
         "upper": "0.188326916644066",
         "vacuous": False,
+        "inputs": {"m": "1000", "d": "10", "delta": "0.05"},
+        "assumptions": list(sl.bounds.vc.assumptions),
+        "source": sl.bounds.vc.source,
     }
     long = as_json(run, "eval sparsity m=1e100 --digits 1000 d=1e6 delta=1e-300")
     assert len(Decimal(long["upper"]).as_tuple().digits) == 1000
     out = run(["eval", "VC", "m", "=", "100,", "d=1000", "delta = .05"])[1]
     assert "4.12643856189775" in out and "vacuous" in out and "no training error" in out
     assert as_json(run, "eval growth-function m=10 d=3")["vacuous"] is False
+
+
+def test_eval_takes_a_rate_for_a_count_and_the_reverse(run):
+    by_rate = as_json(run, "eval test_set m=1,000 rhat=1.2% delta=5%")
+    assert by_rate["inputs"] == {"m": "1000", "k": "12", "delta": "0.05"} and "k = rhat*m" in by_rate["notes"][0]
+    assert float(by_rate["upper"]) == pytest.approx(stats.beta.isf(0.05, 13, 988))
+    assert as_json(run, "eval test_set m=1000 k=12 rhat=0.012 delta=5%")["upper"] == by_rate["upper"]
+    by_count = as_json(run, "eval hoeffding m=300 k=100 delta=5%")
+    assert by_count["inputs"]["rhat"] == "1/3"
+    assert float(by_count["upper"]) == pytest.approx(1 / 3 + math.sqrt(math.log(20) / 600))
+
+
+def test_plan(run):
+    out = run("plan epsilon=1% risk=0.5% power=80% delta=5%")[1]
+    assert "symluck plan" in " ".join(run("samples test_set eps=1% k=6 delta=5%")[1].split())
+    assert "m = 1941 " in out and "k = 12 " in out
+    found = as_json(run, "plan ε = 0.01, risk = 1/200")
+    assert (found["m"], found["k"], found["delta"]) == ("1941", "12", "0.05")
+    assert float(found["power"]) == pytest.approx(stats.binom.cdf(12, 1941, 0.005))
+    assert "use delta=0.05" in as_json(run, "plan eps=1% risk=0 delta=95%")["notes"][0]
+
+
+@pytest.mark.parametrize("values", ["", "epsilon=0.1 H=1000 delta=5% --form textbook"])
+def test_a_typed_formula_is_labelled_once(run, values):
+    assert run(f"samples log(H/delta)/m {values}")[1].count("formula:") == 1
 
 
 def test_a_confidence_typed_as_delta_gets_a_note(run):
@@ -102,6 +132,21 @@ def test_list_and_show(run):
         ("eval vc m=1 d=1 delta=1 digits=5", 2, "--digits"),
         ("eval vc m=1 d=1 delta=1 --digits 10001", 2, "10,000"),
         ("eval vc m=1 d=1 delta=1 self=1", 2, "no parameter 'self'"),
+        ("eval test_set n=100 k=1 delta=0.1", 2, "Did you mean m?"),
+        ("compare test_set n=100 k=1 delta=0.1", 2, "Did you mean m?"),
+        ("samples test_set eps=0.1 k=1 alpha=0.1", 2, "Did you mean delta?"),
+        ("compare m=100 k=1 alpha=0.1", 2, "Did you mean delta?"),
+        ("plan eps=0.1 risk=0 alpha=0.1", 2, "Did you mean delta?"),
+        ("eval clopper_pearson m=100", 2, "Did you mean test_set?"),
+        ("show Clopper-Pearson", 2, "Did you mean test_set?"),
+        ("eval test_set m=100 rhat=0.015 delta=0.1", 2, "1.5 is not a count"),
+        ("eval test_set m=100 k=1 rhat=0.02 delta=0.1", 2, "disagree"),
+        ("eval hoeffding m=100 k=101 delta=0.1", 2, "cannot exceed"),
+        ("eval hoeffding k=1 delta=0.1", 2, "needs a value for m ("),
+        ("eval vc m=100 d=1 k=3 delta=0.1", 2, "no parameter 'k'"),
+        ("plan epsilon=1%", 2, "risk (the true risk"),
+        ("plan epsilon=1% risk=1%", 2, "risk must be under epsilon"),
+        ("plan epsilon=1% risk=0.1% power=100%", 1, "power under 1"),
         ("eval m=100", 2, "name a bound"),
         ("eval sparcity", 2, "Did you mean sparsity"),
         ("eval", 2, "BOUND"),
@@ -122,7 +167,7 @@ def test_a_failure_is_one_line_on_stderr(run, line, code, message):
     assert (outcome, out) == (code, "") and message in err and err.count("\n") == 1
 
 
-@pytest.mark.parametrize("command", ["", "list", "show", "eval", "samples", "diff", "compare", "check"])
+@pytest.mark.parametrize("command", ["", "list", "show", "eval", "samples", "plan", "diff", "compare", "check"])
 def test_help_has_examples_that_run(run, command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     code, out, _ = run(f"{command} --help")
@@ -139,7 +184,7 @@ def test_version(run):
 def test_help_loads_no_sympy_and_the_package_no_numpy():
     script = (
         "import sys; from symluck.cli import main\n"
-        "for command in ('', 'list', 'show', 'eval', 'samples', 'diff', 'compare', 'check'):\n"
+        "for command in ('', 'list', 'show', 'eval', 'samples', 'plan', 'diff', 'compare', 'check'):\n"
         "    main([*command.split(), '-h'])\n"
         "assert 'sympy' not in sys.modules\n"
         "from symluck import *; bounds.vc.evaluate(m=9, d=1, delta=1)\n"
