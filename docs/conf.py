@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from docutils import nodes
+from numpydoc.xref import DEFAULT_LINKS
 from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
 
@@ -35,6 +36,16 @@ autodoc_typehints = "none"
 autodoc_member_order = "bysource"
 numpydoc_show_class_members = False
 numpydoc_class_members_toctree = False
+numpydoc_xref_param_type = True
+numpydoc_xref_ignore = "all"
+# numpydoc's own links lead to other projects' manuals, which would need the network.
+numpydoc_xref_aliases = {word: word for word in DEFAULT_LINKS} | {
+    name: f"{module.__name__}.{name}"
+    for module in (symluck.data, symluck.experiments, symluck.proofs, symluck)
+    for name in module.__all__
+    if name[0].isupper()
+}
+smartquotes = False  # a quoted word in a docstring is a Python string
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
@@ -60,6 +71,14 @@ def _link_public_names(app: Sphinx, page: nodes.document) -> None:
             code.replace_self(pending_xref("", code.deepcopy(), refdomain="py", reftype="obj", reftarget=target))
 
 
+def _trim_examples(app: Sphinx, page: nodes.document) -> None:
+    """Drop the blank line that doctest needs before the end of a Markdown code block."""
+    for block in page.findall(nodes.literal_block):
+        if block.rawsource.startswith(">>>"):
+            block.rawsource = block.rawsource.rstrip()
+            block[:] = [nodes.Text(block.rawsource)]
+
+
 def _skip_foreign(app: Sphinx, what: str, name: str, member: Any, skip: bool, options: Any) -> bool | None:
     """Leave out what a class has from SymPy, scikit-learn or Python, and the fields that its docstring describes."""
     function = getattr(member, "fget", None) or getattr(member, "func", None) or member
@@ -69,4 +88,5 @@ def _skip_foreign(app: Sphinx, what: str, name: str, member: Any, skip: bool, op
 
 def setup(app: Sphinx) -> None:
     app.connect("doctree-read", _link_public_names)
+    app.connect("doctree-read", _trim_examples)
     app.connect("autodoc-skip-member", _skip_foreign)
