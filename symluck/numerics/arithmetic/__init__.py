@@ -38,6 +38,7 @@ from symluck.numerics.arithmetic._precision import (
 )
 from symluck.numerics.arithmetic._reading import (
     format_number,
+    is_array,
     read_computed,
     read_count,
     read_digits,

@@ -3,6 +3,7 @@
 import numbers
 import re
 import sys
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -74,6 +75,11 @@ def read_count(value: object, name: str, least: int = 1, most: int | None = None
         wanted = f", at least {least}" if most is None else f" from {least} to {most:,}"
         raise DomainError(f"{name} must be a whole number{wanted}, got {brief(exact)}.")
     return int(exact.p)
+
+
+def is_array(value: object) -> bool:
+    """Whether a value is several numbers rather than one."""
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes) and getattr(value, "ndim", 1) != 0
 
 
 def read_digits(digits: object) -> int:

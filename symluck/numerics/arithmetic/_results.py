@@ -131,7 +131,27 @@ def _restore(raw: Raw, digits: int, up: bool, exact: tuple[int, int] | None) -> 
 
 @dataclass(frozen=True)
 class Enclosure:
-    """Two mpmath numbers with the true value proven to lie between them."""
+    """Two numbers with the true value proven to lie between them.
+
+    `Bound.enclose` and `enclose` return one. Each end is an ``mpmath.mpf`` that stays on its own side of the true
+    value when it is printed, formatted or turned into a ``float``.
+
+    Parameters
+    ----------
+    lower : mpmath.mpf
+        A number that is at most the true value.
+    upper : mpmath.mpf
+        A number that is at least the true value.
+
+    Examples
+    --------
+    >>> import symluck as sl
+    >>> interval = sl.bounds.hoeffding.enclose(m=1000, rhat=0.05, delta=0.05, digits=8)
+    >>> print(interval)
+    [0.088702275, 0.088702276]
+    >>> f"{interval.lower:.3f} to {interval.upper:.3f}"
+    '0.088 to 0.089'
+    """
 
     lower: mpmath.mpf
     upper: mpmath.mpf

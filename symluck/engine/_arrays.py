@@ -1,0 +1,112 @@
+"""A formula over arrays: its conditions, then its values, a block at a time.
+
+A reader of columns settles nearly every element and gives NaN for the others. Those go to the next reader, and at last
+to the scalar evaluator, which alone decides that an element is an error and says why.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from symluck._extras import installed
+from symluck._progress import track
+from symluck._symbolic import Range, divisibility
+from symluck.engine._conditions import Check
+from symluck.errors import DomainError, PrecisionError
+from symluck.numerics.arithmetic import exclusive, is_array, read_digits
+from symluck.numerics.evaluator import Evaluation, Node
+
+with installed("arrays"):
+    import numpy as np
+
+    from symluck.numerics.arrays import Array, BallColumns, Grid
+
+_FLOAT_DIGITS = 15
+
+
+@dataclass(frozen=True)
+class Elementwise:
+    """A compiled formula, ready for arrays.
+
+    `read` reads a whole set of single values, and `scalar` evaluates one set or raises the error for it. `first` are
+    the readers to try before `BallColumns`.
+    """
+
+    node: Node
+    checks: Sequence[Check]
+    wholes: Collection[str]
+    read: Callable[[Mapping[str, object]], Mapping[str, Any]]
+    scalar: Callable[[Mapping[str, object]], Any]
+    first: tuple[Any, ...] = ()
+
+    def over(self, values: Mapping[str, object], digits: object = _FLOAT_DIGITS) -> tuple[Array, Grid]:
+        """The value at each element, and the grid that names the elements."""
+        if read_digits(digits) > _FLOAT_DIGITS:
+            raise DomainError(
+                f"a result over arrays is float64, which holds {_FLOAT_DIGITS} digits. For more, evaluate each element "
+                "by itself, or use sweep."
+            )
+        arrays = {name: value for name, value in values.items() if is_array(value)}
+        fixed = self._fixed(values, arrays)
+        grid = Grid(arrays, self.wholes)
+        readers = (*self.first, BallColumns)
+        length = readers[0].BLOCK
+
+        def settled(node: Node, rows: Array) -> Array:
+            found = np.full(len(rows), np.nan)
+            for reader in readers:
+                pending = np.flatnonzero(np.isnan(found))
+                for start in range(0, len(pending), reader.BLOCK):
+                    part = pending[start : start + reader.BLOCK]
+                    found[part] = reader(fixed, grid.columns(rows[part])).floats(node)
+            return found
+
+        def alone(row: int) -> float:
+            try:
+                return float(self.scalar({**values, **grid.element(row)}))
+            except (DomainError, PrecisionError) as error:
+                raise type(error)(f"{grid.where(row)}: {error}") from None
+
+        # Every condition comes first, so that a bad element is reported before the long part.
+        moving = [check for check in self.checks if not check.node.free.isdisjoint(arrays)]
+        for rows in grid.blocks(length):
+            columns, holds = grid.columns(rows), np.ones(len(rows), dtype=bool)
+            for check in moving:
+                if check.within is not None and (column := columns[min(check.node.free)]).dtype != object:
+                    holds &= _in_range(column, check.within, bool(divisibility(check.relation)))
+                else:
+                    holds &= settled(check.node, rows) == 1
+            for row in rows[~holds].tolist():
+                alone(row)
+        result = np.empty(grid.size)
+        for rows in track(grid.blocks(length), f"blocks of {length:,} elements", -(-grid.size // length)):
+            result[rows] = found = settled(self.node, rows)
+            for row in rows[np.isnan(found)].tolist():
+                result[row] = alone(row)
+        return result.reshape(grid.shape), grid
+
+    @exclusive
+    def _fixed(self, values: Mapping[str, object], arrays: Collection[str]) -> Evaluation:
+        """An evaluation at the single values, once all the names and the conditions on those values are checked."""
+        read = self.read({**values, **dict.fromkeys(arrays, 0)})
+        inputs = {name: value for name, value in read.items() if name not in arrays}
+        evaluation = Evaluation(inputs)
+        for check in self.checks:
+            if check.node.free.isdisjoint(arrays):
+                check.require(evaluation, inputs)
+        return evaluation
+
+
+def _in_range(column: Array, within: Range, whole: bool) -> Array:
+    """Where integers or floats lie between the ends of a range, and are whole if that is asked.
+
+    A float and its shortest decimal lie on the same side of 0 and of 1, and either both are whole or neither is.
+    """
+    holds = column != 0 if within.excludes_zero else np.ones(len(column), dtype=bool)
+    if whole and column.dtype == np.float64:
+        holds &= column == np.floor(column)
+    if within.lowest is not None:
+        holds &= column >= within.lowest
+    if within.highest is not None:
+        holds &= column <= within.highest
+    return holds

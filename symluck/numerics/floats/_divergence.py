@@ -1,0 +1,48 @@
+"""The divergence between two Bernoulli distributions, and its inverses, in floating point."""
+
+import numpy as np
+from scipy import special
+
+from symluck.numerics.floats import _wide as wide
+from symluck.numerics.floats._roots import Reading, increasing_root
+from symluck.numerics.floats._wide import EPS, ONE, UNKNOWN, Array, Wide, from_float, where
+
+
+def binary_kl(q: Wide, p: Wide) -> Wide:
+    """q ln(q/p) + (1 - q) ln((1 - q)/(1 - p)), with 0 ln 0 = 0, for 0 < p < 1."""
+    not_q, not_p = wide.one_minus(q), wide.one_minus(p)
+    gap = np.where(p.value < 0.5, q.plain - p.plain, not_p.plain - not_q.plain)
+    total, error = 0.0, 0.0
+    for mass, other, excess in ((q, p, gap), (not_q, not_p, -gap)):
+        change = excess / other.plain
+        part = np.where(
+            np.abs(change) < 0.5, mass.plain * np.log1p(change), special.xlogy(mass.plain, mass.plain / other.plain)
+        )
+        total, error = total + part, error + (np.abs(part) + np.abs(gap)) * (mass.error + other.error + 4 * EPS)
+    valid = (q.sign >= 0) & (not_q.sign >= 0) & (p.sign > 0) & (not_p.sign > 0)
+    return where(valid, from_float(total, error / np.abs(total)), UNKNOWN)
+
+
+def kl_inverse(q: Wide, c: Wide) -> Wide:
+    """The largest p with binary_kl(q, p) <= c, solved for w = logit p - logit q as in `kernels/_divergence.py`."""
+    not_q = wide.one_minus(q)
+
+    def read(w: Array, q: Array, rest: Array, q_error: Array, c: Array, c_error: Array) -> Reading:
+        shrink = np.exp(-w)
+        scale = q + rest * shrink
+        p = q / scale
+        from_zero = (p < 0.5) | (w < 1)
+        curved = np.where(from_zero, np.log1p(q * np.expm1(w)), np.log(scale))
+        straight = np.where(from_zero, -q, rest) * w
+        error = (np.abs(curved) + np.abs(straight)) * (q_error + 4 * EPS) + c * c_error
+        return Reading(curved + straight - c, error, -p * rest * np.expm1(-w), p * rest * shrink / scale)
+
+    spread = np.sqrt(2 * c.plain / (q.plain * not_q.plain))
+    q_error = q.error + not_q.error
+    w, error = increasing_root(
+        read, np.log1p(spread + spread * spread / 2), q.plain, not_q.plain, q_error, c.plain, c.error
+    )
+    result = wide.logistic(q.log - not_q.log + w, error + q.log_error + not_q.log_error)
+    result = where(q.equals(0), wide.one_minus(wide.exp(wide.negated(c))), result)
+    result = where(q.equals(1), ONE, where(c.equals(0), q, result))
+    return where((q.sign >= 0) & (not_q.sign >= 0) & (c.sign >= 0), result, UNKNOWN)
