@@ -22,10 +22,10 @@ _FALLBACK = "The estimator could not be fitted on these few rows, so the model p
 _CAPPED = "Picking stopped at max_picks={}. d also counts the other rows that are still misclassified: {}."
 _WORSE = (
     "This model is much worse on these data than an ordinary fit: it errs on {} of the {} rows, and the estimator "
-    'fitted on all of them errs on {}. Noisy labels do this to "pick". Use method="holdout".'
+    'fitted on all of them errs on {}. Try method="holdout".'
 )
-# Much worse is half as many errors again, unless the difference is only a few rows or a small share of them.
-_MUCH_WORSE, _FEW_ERRORS, _SMALL_SHARE = 1.5, 5, 0.01
+# Much worse is a quarter more errors, unless the difference is only a few rows or a small share of them.
+_MUCH_WORSE, _FEW_ERRORS, _SMALL_SHARE = 1.25, 5, 0.01
 _ALWAYS_AUDITED = 8
 # After so many failed fits in a row, find out whether the estimator can be fitted at all.
 _PATIENCE = 50

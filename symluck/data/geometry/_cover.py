@@ -22,9 +22,23 @@ _REFITS_PER_BALL = 3
 
 @dataclass(frozen=True, eq=False)
 class Cover:
-    """Balls of one ``radius``, rounded up, that hold every row.
+    """Balls of one radius that hold every row in feature space, as found by `cover`.
 
-    Row t lies in ball ``cells[t]``. Each of the ``centres`` is a convex combination of rows, as {row: weight}.
+    Attributes
+    ----------
+    radius : float
+        The radius, rounded up.
+    cells : array of int
+        Row t lies in the ball numbered ``cells[t]``.
+    centres : tuple of dict
+        Each ball's centre, as a convex combination of the rows: ``{row: weight}``.
+
+    Examples
+    --------
+    >>> from symluck.data import cover
+    >>> one = cover([[0, 0], [0, 2]], p=1)
+    >>> round(one.radius, 6), one.centres
+    (1.0, ({0: 0.5, 1: 0.5},))
     """
 
     radius: float
@@ -33,10 +47,32 @@ class Cover:
 
 
 def cover(X: object, p: int, **kernel: Unpack[KernelOptions]) -> Cover:
-    """Cover the rows of X by at most p balls in feature space. The radius bounds the entropy number ρ_p from above.
+    """Cover the rows of X by at most p balls in feature space.
 
-    The kernel is named as for ``SVC`` (``kernel``, ``gamma``, ``degree``, ``coef0``) and is linear by default.
+    The radius found is an upper bound on the entropy number ρ_p, the least radius at which p balls cover the rows.
+    Farthest-point traversal groups the rows, and each group's centre is then moved towards that of its smallest ball.
 
+    Parameters
+    ----------
+    X : array, data frame or sparse matrix
+        One row of real numbers for each point.
+    p : int
+        The most balls to use.
+    **kernel : keyword arguments
+        ``kernel``, ``gamma``, ``degree`` and ``coef0``, as for scikit-learn's ``SVC``. The default kernel is linear.
+
+    Returns
+    -------
+    Cover
+        The radius, the ball of each row, and the centres.
+
+    Raises
+    ------
+    DomainError
+        If X is not a table of finite numbers, p is under 1, or the kernel is not positive semidefinite.
+
+    Examples
+    --------
     >>> from symluck.data import cover
     >>> two = cover([[0, 0], [0, 2], [9, 0], [9, 1]], p=2)
     >>> round(two.radius, 6), two.cells.tolist(), two.centres[0]

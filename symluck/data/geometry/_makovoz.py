@@ -18,11 +18,33 @@ from symluck.numerics import read_count
 
 @dataclass(frozen=True, eq=False)
 class Approximant:
-    """A combination of at most ``n`` rows that is close to w.
+    """A combination of a few rows that is close to a weight vector w, as found by `makovoz`.
 
-    ``coefficients`` has one entry for each row, and ``indices`` lists those that are not zero. ``distance`` is the
-    distance to w in feature space. It never exceeds ``guarantee``, which is ``lemmas.makovoz_sharp`` at this ``n``,
-    ``p``, ``rho`` and ``l1``: p balls of radius rho cover the terms of w, and l1 is the 1-norm of their coefficients.
+    Attributes
+    ----------
+    coefficients : array of float
+        One coefficient for each row.
+    indices : array of int
+        The rows whose coefficient is not zero.
+    distance : float
+        The distance to w in feature space. It never exceeds ``guarantee``.
+    guarantee : float
+        The value of ``lemmas.makovoz_sharp`` at this ``n``, ``p``, ``rho`` and ``l1``.
+    n : int
+        The most terms that were allowed.
+    p : int
+        The number of balls that cover the terms of w.
+    rho : float
+        The radius of those balls.
+    l1 : float
+        The 1-norm of the coefficients of w.
+
+    Examples
+    --------
+    >>> from symluck.data import makovoz
+    >>> sparse = makovoz([1, 1, 1], [[5, 1], [5, 0], [5, -1]], n=2)
+    >>> sparse.indices.tolist(), sparse.distance <= sparse.guarantee
+    ([1], True)
     """
 
     coefficients: Floats = field(repr=False)
@@ -36,11 +58,38 @@ class Approximant:
 
 
 def makovoz(w: object, X: object, n: int, *, p: int | None = None, **kernel: Unpack[KernelOptions]) -> Approximant:
-    """Approximate a weight vector by at most n ≥ 2 of its terms.
+    """Approximate a weight vector by at most n of its terms, within the guarantee of Makovoz's theorem.
 
-    w is a binary ``SVC`` fitted on X, or one coefficient for each row of X with the kernel named as for ``SVC``. It is
-    not rescaled. The number of balls p is by default the one with the best guarantee.
+    The theorem's proof draws the terms at random. Here each is chosen so that the expected error never rises, so the
+    guarantee always holds.
 
+    Parameters
+    ----------
+    w : fitted classifier or array of float
+        A binary ``SVC``, ``NuSVC`` or `MaxMarginClassifier` fitted on X, or one coefficient for each row of X. It is
+        not rescaled.
+    X : array, data frame or sparse matrix
+        The rows that w is a combination of.
+    n : int
+        The most terms to keep, at least 2.
+    p : int, optional
+        The number of balls with which to cover the terms, at most n/2. The default gives the best guarantee.
+    **kernel : keyword arguments
+        ``kernel``, ``gamma``, ``degree`` and ``coef0``, as for scikit-learn's ``SVC``. The default kernel is linear.
+        Leave them out if w is a model.
+
+    Returns
+    -------
+    Approximant
+        The new coefficients, their distance from w, and the guarantee.
+
+    Raises
+    ------
+    DomainError
+        If w is zero or does not belong to X, n or p is out of range, or the kernel is not positive semidefinite.
+
+    Examples
+    --------
     >>> from symluck.data import makovoz
     >>> X = [[5, 1], [5, 0], [5, -1], [-5, 1], [-5, 0], [-5, -1]]
     >>> sparse = makovoz([1, 1, 1, -1, -1, -1], X, n=4)

@@ -31,13 +31,39 @@ class Size(NamedTuple):
 
 
 class MarginQuantities:
-    """What ``measure_margin`` finds, for the weight vector w scaled to length 1.
+    """The margins, 1-norm and clustering of a classifier, as found by `measure_margin`.
 
-    ``m``: the number of rows. ``coefficients`` and ``intercept``: α, one for each row, and b.
-    ``support``: the rows with α ≠ 0. ``l1``: ‖α‖₁, rounded up.
-    ``margin``: γ, the least y(⟨w,φ⟩ + b), rounded down. ``normalised_margin``: Γ, the same with each divided by ‖φ‖.
-    ``training_errors``: the rows that are not on their own side by more than rounding error.
-    ``slack``: the error allowed for in each kernel value.
+    They are stated for the weight vector w = Σ α_t φ(x_t) scaled to length 1, where φ is the kernel's feature map.
+    Each is rounded to the side that keeps a bound valid.
+
+    Attributes
+    ----------
+    m : int
+        The number of rows.
+    coefficients : array of float
+        α, with one entry for each row.
+    intercept : float
+        The intercept b.
+    support : array of int
+        The rows whose coefficient is not zero.
+    l1 : float
+        The 1-norm of α, rounded up.
+    margin : float
+        γ, the least y(⟨w, φ(x)⟩ + b) over the rows, rounded down.
+    normalised_margin : float
+        Γ, the same with each row's value divided by the length of its φ(x).
+    training_errors : int
+        The number of rows that are not on their own side by more than rounding error.
+    slack : float
+        The rounding error allowed for in each kernel value.
+
+    Examples
+    --------
+    >>> from symluck.data import measure_margin
+    >>> X = [[5, 1], [5, 0], [5, -1], [-5, 1], [-5, 0], [-5, -1]]
+    >>> found = measure_margin([1, 1, 1, -1, -1, -1], X, [1, 1, 1, 0, 0, 0])
+    >>> round(found.margin, 6), round(found.entropy_numbers[2], 6), found.luckiness
+    (5.0, 1.0, -8)
     """
 
     def __init__(self, expansion: Expansion, signs: Floats, balls: int | None = None) -> None:
@@ -73,7 +99,7 @@ class MarginQuantities:
 
     @cached_property
     def entropy_numbers(self) -> dict[int, float]:
-        """For p = 1, 2, ...: the radius of a cover of all the rows by p balls, which is at least ρ_p."""
+        """For each p from 1, the radius of a cover of all the rows by p balls, which bounds ρ_p from above."""
         return {p: found.radius for p, found in enumerate(covers(self._space, self._balls), 1)}
 
     @property
@@ -82,10 +108,36 @@ class MarginQuantities:
         return -self.best("margin").d
 
     def best(self, bound: object) -> Size:
-        """The least d found for "margin", "margin_cover" or "margin_compression", with its p and rho.
+        """Find the least complexity d that these measurements support in a margin bound.
 
-        The last two cover the support vectors alone, and their d never exceeds the number of those, since w is its own
-        approximant; p is then that number too, and rho is 0.
+        Parameters
+        ----------
+        bound : str or Bound
+            ``"margin"``, ``"margin_cover"`` or ``"margin_compression"``, or that bound itself.
+
+        Returns
+        -------
+        named tuple
+            The value ``d`` to put in the bound, from a cover by ``p`` balls of radius ``rho``. The last two bounds
+            cover the support vectors alone. Their d never exceeds the number of those, since w approximates itself;
+            ``p`` is then that number too, and ``rho`` is 0.
+
+        Raises
+        ------
+        DomainError
+            If there is a training error, or ``"margin_compression"`` is asked of a classifier that is not the
+            maximum-margin one without intercept.
+        PrecisionError
+            If rounding error hides whether it is that classifier.
+
+        Examples
+        --------
+        >>> from symluck.data import measure_margin
+        >>> X = [[5, 1], [5, 0], [5, -1], [-5, 1], [-5, 0], [-5, -1]]
+        >>> found = measure_margin([1, 1, 1, -1, -1, -1], X, [1, 1, 1, 0, 0, 0])
+        >>> size = found.best("margin_cover")
+        >>> size.d, size.p, round(size.rho, 6)
+        (4, 2, 1.0)
         """
         name = read_choice(getattr(bound, "name", bound), "bound", _BOUNDS)
         if self.training_errors:
@@ -101,7 +153,34 @@ class MarginQuantities:
         return self._sparsest(lambda rho: (rho / self.margin) ** 2 / room)
 
     def approximant(self, n: int, *, p: int | None = None) -> Approximant:
-        """Makovoz's approximant to the unit weight vector, with at most n terms."""
+        """Approximate the unit weight vector by at most n of its terms, as `makovoz` does.
+
+        Parameters
+        ----------
+        n : int
+            The most terms to keep, at least 2.
+        p : int, optional
+            The number of balls with which to cover the terms, at most n/2. The default gives the best guarantee.
+
+        Returns
+        -------
+        Approximant
+            The new coefficients, their distance from the weight vector, and the guarantee.
+
+        Raises
+        ------
+        DomainError
+            If n or p is out of range.
+
+        Examples
+        --------
+        >>> from symluck.data import measure_margin
+        >>> X = [[5, 1], [5, 0], [5, -1], [-5, 1], [-5, 0], [-5, -1]]
+        >>> found = measure_margin([1, 1, 1, -1, -1, -1], X, [1, 1, 1, 0, 0, 0])
+        >>> sparse = found.approximant(4)
+        >>> sparse.indices.tolist(), round(sparse.guarantee, 6)
+        ([1, 4], 0.2)
+        """
         return approximate(self._space, self.coefficients, n, p)
 
     def _theorem_17(self) -> Size:
@@ -158,13 +237,38 @@ def measure_margin(
 ) -> MarginQuantities:
     """Measure the margins, the 1-norm and the clustering that the margin bounds depend on.
 
-    w is a binary ``SVC``, ``NuSVC`` or ``MaxMarginClassifier`` fitted on X, alone or at the end of a pipeline. Or it is
-    one signed coefficient for each row, with an ``intercept`` and a kernel named as for ``SVC``; the greater label is
-    then the positive one. Entropy numbers are found for up to ``balls`` balls: by default 64, or as many as there are
-    support vectors.
+    These are measurements. They give a risk bound only if the kernel was fixed beforehand, which `certify` checks.
 
-    These are measurements. They give a risk bound only if the kernel was fixed beforehand, which ``certify`` checks.
+    Parameters
+    ----------
+    w : fitted classifier or array of float
+        A binary ``SVC``, ``NuSVC`` or `MaxMarginClassifier` fitted on X, alone or at the end of a pipeline. Or one
+        signed coefficient for each row, and then the greater label is the positive class.
+    X : array, data frame or sparse matrix
+        The training rows, in the order that the model was fitted on them.
+    y : array, series or list
+        Their labels, of two classes.
+    intercept : float, optional
+        The intercept that goes with bare coefficients. The default is 0.
+    balls : int, optional
+        The most balls for which to find entropy numbers. The default is 64, or the number of support vectors if that
+        is greater.
+    **kernel : keyword arguments
+        ``kernel``, ``gamma``, ``degree`` and ``coef0``, as for scikit-learn's ``SVC``. The default kernel is linear.
+        Leave them out if w is a model.
 
+    Returns
+    -------
+    MarginQuantities
+        The measurements, for w scaled to length 1.
+
+    Raises
+    ------
+    DomainError
+        If the model was not fitted on these rows and classes, w is zero, or the kernel is not positive semidefinite.
+
+    Examples
+    --------
     >>> from symluck.data import measure_margin
     >>> found = measure_margin([1, 1, 0], [[3, 4], [3, -4], [-6, 0]], [1, 1, -1])
     >>> round(found.margin, 6), round(found.normalised_margin, 6), round(found.l1, 6)

@@ -21,10 +21,40 @@ _LEAST_INTAKE = 64
 class MaxMarginClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """The hyperplane through the origin of feature space that separates two classes by the widest margin.
 
-    The kernel is named as for ``SVC``. So are the fitted ``classes_``, ``support_``, ``support_vectors_``,
-    ``n_support_``, ``dual_coef_``, ``intercept_`` and, for the linear kernel, ``coef_``. The weight vector has length
-    1, so the 1-norm of ``dual_coef_`` is one over the margin. ``fit`` raises ``NoSolution`` if there is no such plane.
+    This is the learner of Herbrich and Williamson's section 7, as a scikit-learn classifier. Unlike ``SVC`` it has no
+    intercept and allows no training error. Its weight vector has length 1.
 
+    Parameters
+    ----------
+    kernel : {"linear", "rbf", "poly", "precomputed"} or callable, default "linear"
+        The kernel, as for ``SVC``. It must be positive semidefinite.
+    gamma : float or "auto", default "auto"
+        The scale of the ``"rbf"`` and ``"poly"`` kernels. ``"auto"`` is one over the number of columns.
+    degree : int, default 3
+        The degree of the ``"poly"`` kernel.
+    coef0 : float, default 0
+        The constant term of the ``"poly"`` kernel, at least 0.
+
+    Attributes
+    ----------
+    classes_ : array
+        The two labels, the negative class first.
+    support_ : array of int
+        The positions of the support vectors among the training rows.
+    support_vectors_ : array or sparse matrix
+        Those rows.
+    dual_coef_ : array of float
+        Their signed coefficients, as one row. Its 1-norm is one over the margin.
+    intercept_ : array of float
+        Always ``[0.0]``.
+
+    Raises
+    ------
+    DomainError
+        From ``fit``, if a setting is invalid. As in scikit-learn, the constructor checks nothing.
+
+    Examples
+    --------
     >>> from symluck.data import MaxMarginClassifier
     >>> model = MaxMarginClassifier().fit([[2, 1], [2, -1], [-5, 0]], ["yes", "yes", "no"])
     >>> model.support_.tolist(), model.dual_coef_.round(6).tolist(), model.predict([[-1, 3]]).tolist()
@@ -45,6 +75,36 @@ class MaxMarginClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.coef0 = coef0
 
     def fit(self, X: object, y: object) -> Self:
+        """Find the separating hyperplane with the widest margin.
+
+        Parameters
+        ----------
+        X : array, data frame or sparse matrix
+            The training rows or, with a precomputed kernel, their Gram matrix.
+        y : array, series or list
+            Their labels, of two classes.
+
+        Returns
+        -------
+        MaxMarginClassifier
+            This classifier, now fitted.
+
+        Raises
+        ------
+        DomainError
+            If the data or a setting is invalid.
+        NoSolution
+            If no hyperplane through the origin separates the classes.
+        PrecisionError
+            If the margin is too narrow to be found in double precision.
+
+        Examples
+        --------
+        >>> from symluck.data import MaxMarginClassifier
+        >>> model = MaxMarginClassifier().fit([[2, 1], [2, -1], [-5, 0]], ["yes", "yes", "no"])
+        >>> round(float(1 / abs(model.dual_coef_).sum()), 6)  # the margin
+        2.0
+        """
         matrix = read_matrix(X)
         classes, codes = np.unique(read_labels(y, matrix.shape[0]), return_inverse=True)
         require_two(classes)
@@ -66,13 +126,38 @@ class MaxMarginClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     @property
     def coef_(self) -> Floats:
-        """The weight vector, as one row."""
+        """The weight vector, as one row. Only the linear kernel has it."""
         if self._kernel.kernel != "linear":
             raise AttributeError("coef_ is only available with the linear kernel.")
         return np.asarray(self.dual_coef_ @ self.support_vectors_)
 
     def decision_function(self, X: object) -> Floats:
-        """The signed distance of each row from the hyperplane; positive for ``classes_[1]``."""
+        """Give each row's signed distance from the hyperplane.
+
+        Parameters
+        ----------
+        X : array, data frame or sparse matrix
+            Rows with the columns seen in ``fit``. With a precomputed kernel, their values against the training rows.
+
+        Returns
+        -------
+        array of float
+            The distances in feature space, positive on the side of ``classes_[1]``.
+
+        Raises
+        ------
+        DomainError
+            If X is not a table of finite numbers with the right number of columns.
+        sklearn.exceptions.NotFittedError
+            If ``fit`` has not been called.
+
+        Examples
+        --------
+        >>> from symluck.data import MaxMarginClassifier
+        >>> model = MaxMarginClassifier().fit([[2, 1], [2, -1], [-5, 0]], ["yes", "yes", "no"])
+        >>> model.decision_function([[3, 7], [-1, 0]]).round(6).tolist()
+        [3.0, -1.0]
+        """
         check_is_fitted(self)
         matrix = read_matrix(X).astype(np.float64, copy=False)
         if matrix.shape[1] != self.n_features_in_:
@@ -85,6 +170,32 @@ class MaxMarginClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self._kernel.between(matrix, vectors) @ self.dual_coef_[0]
 
     def predict(self, X: object) -> NDArray[Any]:
+        """Give each row's class.
+
+        Parameters
+        ----------
+        X : array, data frame or sparse matrix
+            Rows with the columns seen in ``fit``. With a precomputed kernel, their values against the training rows.
+
+        Returns
+        -------
+        array
+            The labels. A row on the hyperplane gets ``classes_[0]``.
+
+        Raises
+        ------
+        DomainError
+            If X is not a table of finite numbers with the right number of columns.
+        sklearn.exceptions.NotFittedError
+            If ``fit`` has not been called.
+
+        Examples
+        --------
+        >>> from symluck.data import MaxMarginClassifier
+        >>> model = MaxMarginClassifier().fit([[2, 1], [2, -1], [-5, 0]], ["yes", "yes", "no"])
+        >>> model.predict([[3, 7], [-1, 0]]).tolist()
+        ['yes', 'no']
+        """
         positive = self.decision_function(X) > 0
         return self.classes_[positive.astype(np.intp)]
 

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.datasets import load_digits, load_iris
 from sklearn.frozen import FrozenEstimator
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 from sklearn.svm import SVC
@@ -150,7 +150,7 @@ def test_a_cap_that_is_not_reached_changes_nothing():
 
 def test_pick_says_when_its_model_is_much_worse_than_an_ordinary_fit():
     points, labels = noisy(0, 200)
-    certificate = sl.certify(LogisticRegression(), points, labels, max_picks=5)
+    certificate = sl.certify(RidgeClassifier(), points, labels)
     own, ordinary = (
         (model.predict(points) != labels).sum()
         for model in (certificate.model, clone(certificate.model).fit(points, labels))
@@ -159,4 +159,5 @@ def test_pick_says_when_its_model_is_much_worse_than_an_ordinary_fit():
         f"errs on {own} of the 200 rows, and the estimator fitted on all of them errs on {ordinary}"
         in certificate.notes[-1]
     )
-    assert not sl.certify(LogisticRegression(C=100), points, points[:, 0] > 0).notes
+    as_bad = sl.certify(RidgeClassifier(), *noisy(1, 200))
+    assert as_bad.training_errors > 10 and not as_bad.notes
