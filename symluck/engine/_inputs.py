@@ -1,10 +1,9 @@
 """Taking in a user's expression and values, and evaluating any expression."""
 
 from collections.abc import Callable, Collection, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
-import mpmath
 import sympy
 from flint import fmpq
 
@@ -12,7 +11,7 @@ from symluck._symbolic import as_formula, in_reading_order, range_of, symbols_by
 from symluck._text import printable, unknown_parameter
 from symluck.engine._conditions import Check, checks_for
 from symluck.errors import DomainError
-from symluck.numerics.arithmetic import Enclosure, exclusive, read_digits, read_rational, show
+from symluck.numerics.arithmetic import Enclosure, exclusive, is_array, read_digits, read_rational, show
 from symluck.numerics.evaluator import Evaluation, Node, compile_expression
 from symluck.symbols import USAGE
 
@@ -73,7 +72,25 @@ def _prepared(expr: Any) -> tuple[Node, tuple[str, ...], tuple[Check, ...]]:
 
 
 @exclusive
-def enclose(expr: object, /, digits: int = 15, **values: object) -> Enclosure:
+def _compiled(expr: object) -> tuple[Node, tuple[str, ...], tuple[Check, ...]]:
+    try:
+        return _prepared(expr if isinstance(expr, sympy.Expr) else as_formula(expr, "the expression"))
+    except RecursionError:
+        raise DomainError("the expression is past the limit: it is nested too deeply.") from None
+
+
+def _read_needed(names: Collection[str], values: Mapping[str, object]) -> Inputs:
+    # A derivative or a closed form may have lost a parameter of its bound; a misspelt name still leaves one missing.
+    needed = {name: value for name, value in values.items() if name in names}
+    return read_values("the expression", needed if len(needed) == len(names) else values, names, ())
+
+
+def _is_bound(expr: Any) -> bool:
+    return hasattr(expr, "enclose") and hasattr(expr, "conditions")
+
+
+@exclusive
+def enclose(expr: Any, /, digits: int = 15, **values: object) -> Enclosure:
     """Compute two numbers that are proven to have the value of an expression between them.
 
     Parameters
@@ -109,17 +126,11 @@ def enclose(expr: object, /, digits: int = 15, **values: object) -> Enclosure:
     >>> print(sl.enclose(sympy.log(x), x=2, digits=10))
     [0.6931471805, 0.6931471806]
     """
-    if hasattr(expr, "enclose") and hasattr(expr, "conditions"):
+    if _is_bound(expr):
         return expr.enclose(digits=digits, **values)
     count = read_digits(digits)
-    formula = expr if isinstance(expr, sympy.Expr) else as_formula(expr, "the expression")
-    try:
-        node, names, checks = _prepared(formula)
-    except RecursionError:
-        raise DomainError("the expression is past the limit: it is nested too deeply.") from None
-    # A derivative or a closed form may have lost a parameter of its bound; a misspelt name still leaves one missing.
-    needed = {name: value for name, value in values.items() if name in names}
-    inputs = read_values("the expression", needed if len(needed) == len(names) else values, names, ())
+    node, names, checks = _compiled(expr)
+    inputs = _read_needed(names, values)
     evaluation = Evaluation(inputs)
     for check in checks:
         check.require(evaluation, inputs)
@@ -129,7 +140,7 @@ def enclose(expr: object, /, digits: int = 15, **values: object) -> Enclosure:
         raise with_values(error, inputs) from None
 
 
-def evaluate(expr: object, /, digits: int = 15, **values: object) -> mpmath.mpf:
+def evaluate(expr: Any, /, digits: int = 15, **values: object) -> Any:
     """Compute the value of any expression with proof, and round it up.
 
     Use this in place of SymPy's ``subs`` and ``evalf``, which can hang or lose digits on large numbers.
@@ -141,12 +152,14 @@ def evaluate(expr: object, /, digits: int = 15, **values: object) -> mpmath.mpf:
     digits : int, default 15
         The number of significant digits, up to 10,000.
     **values
-        A number for each symbol, by name. A value for a symbol that the expression lacks is ignored.
+        A number for each symbol, by name. A value for a symbol that the expression lacks is ignored. Lists, NumPy
+        arrays and pandas columns are broadcast, as in `Bound.evaluate`.
 
     Returns
     -------
-    mpmath.mpf
-        A number that is never below the true value, and prints with the digits asked for.
+    mpmath.mpf or numpy.ndarray
+        A number that is never below the true value, and prints with the digits asked for. If any value is an array,
+        a float64 array of such numbers.
 
     Raises
     ------
@@ -172,4 +185,12 @@ def evaluate(expr: object, /, digits: int = 15, **values: object) -> mpmath.mpf:
     >>> print(sl.evaluate(sympy.ceiling(100 * x), x=0.07))
     7
     """
-    return enclose(expr, digits, **values).upper
+    if not any(map(is_array, values.values())):
+        return enclose(expr, digits, **values).upper
+    if _is_bound(expr):
+        return expr.evaluate(digits=digits, **values)
+    from symluck.engine._arrays import Elementwise
+
+    node, names, checks = _compiled(expr)
+    formula = Elementwise(node, checks, (), partial(_read_needed, names), lambda one: enclose(expr, 15, **one).upper)
+    return formula.over(values, digits)[0]
