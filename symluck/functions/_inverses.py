@@ -25,7 +25,8 @@ from symluck.numerics.ranges import (
 )
 
 
-def _exact_inverse(k: fmpq, n: fmpq, delta: fmpq) -> fmpq:
+def exact_tail_inverse(k: fmpq, n: fmpq, delta: fmpq) -> fmpq:
+    """BinInv(k, n, delta), if it is rational."""
     if delta == HALF and n == 2 * k + 1:
         return HALF
     if k.q != 1 or n.q != 1:
@@ -70,7 +71,7 @@ class BinomialTailInverse(ImplicitFunction):
 
     _operation = Operation(
         binomial_tail_inverse,
-        on_rationals(_exact_inverse),
+        on_rationals(exact_tail_inverse),
         binomial_tail_inverse_span,
         binomial_tail_inverse_growth,
         probability=True,

@@ -1,0 +1,151 @@
+"""The confidence limit that the ghost-sample argument gives when neither of its two tails is estimated."""
+
+from math import inf
+from typing import Any
+
+import sympy
+from flint import ctx, fmpq
+
+from symluck.functions._base import CountingFunction
+from symluck.functions._facts import FALLS, PROBABILITY, RISES, Declaration, Estimate
+from symluck.functions._hypergeometric import HypergeometricTailInverse
+from symluck.functions._inverses import BinomialTailInverse, exact_tail_inverse
+from symluck.numerics.arithmetic import (
+    HALF,
+    ONE,
+    ZERO,
+    NotExact,
+    Undecided,
+    Value,
+    ball,
+    is_exactly,
+    require,
+    require_whole,
+    sign,
+    size_bits,
+    working,
+)
+from symluck.numerics.evaluator import Operation, on_rationals
+from symluck.numerics.kernels import binomial_tail_inverse, spare_marks
+from symluck.numerics.ranges import (
+    Growth,
+    Span,
+    Unbounded,
+    hypergeometric_inverse_growth,
+    kl_inverse_growth,
+    span_rules,
+    spare_marks_span,
+    widened_to_integers,
+)
+
+_NAME = "GhostLimit(k, m, eta, g, r)"
+
+
+def _risk_showing(errors: Value, ghost: Value, chance: Value) -> Value:
+    """BinInv(errors - 1, ghost, 1 - chance): the risk at which the ghost has so many errors with this chance."""
+    if errors > ghost:
+        return ONE
+    if errors <= 1 and chance < HALF:
+        return -(ball(-chance).log1p() / ghost).expm1()
+    if errors <= 1:
+        return binomial_tail_inverse(ZERO, ghost, 1 - chance)
+    if not isinstance(errors, fmpq):  # a count with more digits than the precision
+        low, high = (_risk_showing(fmpq(x.unique_fmpz()), ghost, chance) for x in _whole_ends(errors))
+        return ball(low).union(ball(high))
+    if isinstance(chance, fmpq):
+        return binomial_tail_inverse(errors - 1, ghost, 1 - chance)
+    # By the other tail, as 1 - chance would round a tiny chance away.
+    with working(ctx.prec + size_bits(ghost / errors) + 8):
+        return 1 - binomial_tail_inverse(ghost - errors, ghost, chance)
+
+
+def _whole_ends(count: Any) -> tuple[Any, Any]:
+    if not count.is_finite():
+        raise Undecided
+    return count.lower().floor(), count.upper().ceil()
+
+
+def _ghost_errors(k: Value, m: Value, level: Value, ghost: Value, chance: Value) -> Value:
+    """J, which is more than the ghost can hold at k = m."""
+    k_, m_, ghost_ = require_whole(_NAME, k=k, m=m, g=ghost)
+    require(0 <= k_ <= m_ and ghost_ >= 1, _NAME, "0 <= k <= m and g >= 1", k=k, m=m, g=ghost)
+    require(sign(chance) > 0 and sign(1 - chance) > 0, _NAME, "0 < r < 1", r=chance)
+    return ghost + 1 if k_ == m_ else ONE if is_exactly(level, 1) else spare_marks(k, m, level, ghost)
+
+
+def _ghost_limit(k: Value, m: Value, level: Value, ghost: Value, chance: Value) -> Value:
+    return _risk_showing(_ghost_errors(k, m, level, ghost, chance), ghost, chance)
+
+
+def _exact(k: fmpq, m: fmpq, level: fmpq, ghost: fmpq, chance: fmpq) -> fmpq:
+    errors = _ghost_errors(k, m, level, ghost, chance)
+    if not isinstance(errors, fmpq):
+        raise NotExact
+    return exact_tail_inverse(errors - 1, ghost, 1 - chance)
+
+
+def _by_corners(errors: Span, ghost: Span, chance: Span) -> Span:
+    if not (chance.value.lo > 0 and chance.value.hi < 1):
+        raise Unbounded
+    return span_rules.monotone(_risk_showing, (1, -1, 1), (errors, widened_to_integers(ghost), chance))
+
+
+def _span(k: Span, m: Span, level: Span, ghost: Span, chance: Span) -> Span:
+    return _by_corners(spare_marks_span(k, m, level, ghost), ghost, chance)
+
+
+def _growth(k: Growth, m: Growth, level: Growth, ghost: Growth, chance: Growth) -> Growth:
+    """The median above while r <= 1/2, and Chernoff's bound otherwise. Below, the corners, if the ghost is bounded."""
+    errors = hypergeometric_inverse_growth(k, m, level, ghost) - k
+    if not (level.value.hi < 1 and chance.value.hi < 1):
+        raise Unbounded
+    if ghost.value.hi < inf and chance.value.lo > 0:
+        spans = (Span(one.value) if one.exact is None else Span.of(one.exact) for one in (ghost, chance))
+        counts = widened_to_integers(Span(errors.least(ghost + 1).value))
+        return m.constant(_by_corners(counts, *spans).value)
+    share = errors / ghost
+    upper = share if chance.value.hi <= 0.5 else kl_inverse_growth(share, (chance * -1 + 1).log() * -1 / ghost)
+    return m.constant(ZERO).hull(upper)
+
+
+class GhostLimit(CountingFunction):
+    """BinomialTailInverse(J - 1, g, 1 - r), with J = HypergeometricTailInverse(k, m, eta, m + g) - k; 1 at k = m.
+
+    It prints as that formula. It is kept whole because the two together have a closer estimate than each has alone, and
+    because 1 - r would round a tiny r away. J is at least 1, even at eta = 1.
+    """
+
+    _operation = Operation(_ghost_limit, on_rationals(_exact), _span, _growth, probability=True)
+    _argument_names = ("k", "m", "eta", "g", "r")
+
+    @staticmethod
+    def _formula(*args: Any) -> Any:
+        k, m, level, ghost, chance = args
+        marks = HypergeometricTailInverse(k, m, level, m + ghost, evaluate=False)
+        return BinomialTailInverse(marks - k - 1, ghost, 1 - chance, evaluate=False)
+
+    @staticmethod
+    def _declare(*args: Any) -> Declaration:
+        k, m, level, ghost, chance = args
+        nats = sympy.log(1 / level)
+        # The limit is at most J/g, by the binomial median. The ghost errors that come before one in the training sample
+        # are geometric, and sub-gamma with variance g(m + g)/m² and scale g/m + 1/2, which bounds J.
+        value = (k + sympy.sqrt(2 * k * nats * (1 + m / ghost)) + nats * (1 + m / (2 * ghost))) / m + 1 / ghost
+        reason = "the binomial median, and Chernoff's bound on the ghost's share of the errors"
+        return Declaration(
+            domain=(k >= 0, k <= m, m >= 1, level > 0, level <= 1, ghost >= 1, chance > 0, chance < 1),
+            counts=(k, m, ghost),
+            range=PROBABILITY,
+            trends=(RISES, FALLS, FALLS, (), RISES),
+            relaxations=(Estimate(1, value, reason, (chance <= sympy.S.Half,)),),
+        )
+
+    @classmethod
+    def eval(cls, k: sympy.Expr, m: sympy.Expr, *rest: sympy.Expr) -> sympy.Expr | None:
+        return sympy.S.One if k == m else None
+
+    def _sympystr(self, printer: Any) -> str:
+        return printer._print(self._formula(*self.args))
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        return self._formula(*self.args)._latex(printer, exp)

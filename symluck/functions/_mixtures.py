@@ -1,0 +1,162 @@
+"""Two functions that come from mixing likelihood ratios: the limit of `vc_kl`, and the peak in `test_set_anytime`."""
+
+from typing import Any
+
+import sympy
+from flint import arb, ctx, fmpq
+from sympy.core.function import ArgumentIndexError
+
+from symluck._symbolic import substitute
+from symluck.functions._base import SpecialFunction
+from symluck.functions._divergence import KLInverse
+from symluck.functions._facts import FALLS, PROBABILITY, RISES, Declaration, Estimate, Regime, Trend, declared, filled
+from symluck.numerics.arithmetic import (
+    ONE,
+    NotExact,
+    Value,
+    ball,
+    exp,
+    in_unit_range,
+    is_exactly,
+    log,
+    log_gamma,
+    require,
+    sign,
+    size_bits,
+    working,
+)
+from symluck.numerics.evaluator import Operation, on_rationals
+from symluck.numerics.kernels import exact_binomial, kl_inverse
+from symluck.numerics.ranges import UNIT, Growth, Unbounded
+
+_LARGEST_EXACT = 2000
+
+
+class _SpeltOut(SpecialFunction):
+    """A function with an explicit formula, which is kept whole because its parts do not show how it moves."""
+
+    @staticmethod
+    def _formula(*args: Any) -> Any:
+        raise NotImplementedError
+
+    def fdiff(self, argindex: int = 1) -> sympy.Expr:
+        if not 1 <= argindex <= len(self.args):
+            raise ArgumentIndexError(self, argindex)
+        slots = [sympy.Dummy(positive=True) for _ in self.args]
+        return substitute(self._formula(*slots).diff(slots[argindex - 1]), dict(zip(slots, self.args, strict=True)))
+
+
+def _swap_kl_inverse(q: Value, c: Value) -> Value:
+    name = "SwapKLInverse(q, c)"
+    require(in_unit_range(q), name, "q in [0, 1]", q=q)
+    require(sign(c) >= 0, name, "c >= 0", c=c)
+    if is_exactly(c, 0):
+        return q
+    # It rises with q from min(1, e^c - 1).
+    if is_exactly(q, 1) or c > arb.const_log2():
+        return ONE
+    u = ball(kl_inverse(q, c))
+    if u * u <= q:
+        return u
+    if is_exactly(q, 0):
+        return ball(c).expm1().min(arb(1))
+    square, variance = (u - q) * (u - q), u * (1 - u)
+    if square > (1 - q) * variance:
+        return ONE
+    # The second value is the larger exactly when u² > q.
+    return u.max(q + square / variance).min(arb(1))
+
+
+class SwapKLInverse(_SpeltOut):
+    """With u = KLInverse(q, c): u if u² <= q, and otherwise min(1, q + (u - q)²/(u(1 - u)))."""
+
+    _operation = Operation(_swap_kl_inverse, probability=True)
+    _argument_names = ("q", "c")
+    _latex_name = r"\operatorname{klInv}^{+}"
+
+    @staticmethod
+    def _formula(*args: Any) -> Any:
+        q, c = args
+        u = KLInverse(q, c)
+        square, variance = (u - q) ** 2, u * (1 - u)
+        return sympy.Piecewise((u, u**2 <= q), (1, square >= (1 - q) * variance), (q + square / variance, True))
+
+    @staticmethod
+    def _declare(*args: Any) -> Declaration:
+        q, c = args
+        slots, plain = declared(KLInverse._declare, 2)
+        # tests/functions/test_mixtures.py has the argument for this estimate, and for the trend in q.
+        above = Estimate(1, q + sympy.sqrt(2 * q * c) + 3 * c / 2, "the Poisson bound, with room for the second case")
+        return Declaration(
+            domain=(q >= 0, q <= 1, c >= 0),
+            range=PROBABILITY,
+            trends=(RISES, RISES),
+            relaxations=(above, Estimate(-1, q, "it is at least its first argument")),
+            regimes=filled(plain.regimes, dict(zip(slots, args, strict=True))),
+        )
+
+    @classmethod
+    def eval(cls, q: sympy.Expr, c: sympy.Expr) -> sympy.Expr | None:
+        return q if q == 1 or c.is_zero else None
+
+    def _eval_rewrite_as_Piecewise(self, *args: sympy.Expr, **hints: Any) -> Any:
+        return self._formula(*args)
+
+
+def _binomial_peak(k: Value, n: Value) -> Value:
+    require(sign(k) >= 0 and sign(n - k) >= 0, "BinomialPeak(k, n)", "0 <= k <= n", k=k, n=n)
+    if is_exactly(k, 0) or is_exactly(n - k, 0):
+        return ONE
+    bits = ctx.prec + 4
+    with working(bits + size_bits(n) + size_bits(n).bit_length() + 4):
+        whole, *parts = (log_gamma(x + 1, bits) - x * ball(log(x)) for x in (n, k, n - k))
+        return exp(whole - parts[0] - parts[1])
+
+
+def _exact_peak(k: fmpq, n: fmpq) -> fmpq:
+    if k.q != 1 or n.q != 1 or n > _LARGEST_EXACT:
+        raise NotExact
+    return exact_binomial(n, k) * (k / n) ** int(k.p) * (1 - k / n) ** int((n - k).p)
+
+
+def _peak_growth(k: Growth, n: Growth) -> Growth:
+    """Between 1/sqrt(2n) and 1, by Stirling's formula at k = n/2."""
+    if not n.value.lo >= 1:
+        raise Unbounded
+    return ((n * 2).log() * -UNIT / 2).exp()
+
+
+class BinomialPeak(_SpeltOut):
+    """C(n, k) (k/n)^k (1 - k/n)^(n - k), with 0^0 = 1: the largest that P(Bin(n, p) = k) is for any p."""
+
+    _operation = Operation(_binomial_peak, on_rationals(_exact_peak), growth=_peak_growth, probability=True)
+    _argument_names = ("k", "n")
+
+    @staticmethod
+    def _formula(*args: Any) -> Any:
+        k, n = args
+        return sympy.binomial(n, k) * (k / n) ** k * (1 - k / n) ** (n - k)
+
+    @staticmethod
+    def _declare(*args: Any) -> Declaration:
+        k, n = args
+        normal = sympy.sqrt(n / (2 * sympy.pi * k * (n - k)))
+        # It is h(n)/(h(k) h(n - k)), where h(x) = x! e^x/x^x rises and has a concave logarithm.
+        return Declaration(
+            domain=(k >= 0, k <= n),
+            range=(Estimate(-1, 1 / (n + 1), "it is the likeliest of n + 1 outcomes"), *PROBABILITY),
+            trends=((Trend(-1, (2 * k <= n,)), Trend(1, (2 * k >= n,))), FALLS),
+            regimes=(
+                Regime(k**k * sympy.exp(-k) / sympy.factorial(k), 1 / n, large=(n,), fixed=(k,)),
+                Regime(normal, normal**3, large=(k, n - k)),
+            ),
+        )
+
+    @classmethod
+    def eval(cls, k: sympy.Expr, n: sympy.Expr) -> sympy.Expr | None:
+        return sympy.S.One if k.is_zero or k == n else None
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        slots = sympy.symbols("k n", cls=sympy.Dummy)
+        text = printer._print(substitute(self._formula(*slots), dict(zip(slots, self.args, strict=True))))
+        return text if exp is None else rf"\left({text}\right)^{{{exp}}}"
