@@ -11,7 +11,7 @@ three methods takes a number of steps proportional to the precision, whatever a 
 
 from typing import NamedTuple
 
-from flint import arb, ctx
+from flint import arb, arb_poly, ctx
 
 from symluck.numerics.arithmetic import LN2, Undecided, Value, ball, log_gamma, magnitude, size_bits, spend, working
 
@@ -56,6 +56,33 @@ def beta_tail(a: Value, b: Value, x: Value, y: Value) -> Tail:
         return Tail((-other.exp()).log1p(), log_density, drift)
 
 
+def logit_step(a: arb, b: arb, x: arb, y: arb, mass: arb, bits: int) -> arb | None:
+    """How far the logit of x must move for I to grow by `mass` times the density, to about 2^-bits. None if far.
+
+    Move to x (1 + u y) and y (1 - u x). Then I grows by the density times G(u), the integral from 0 of
+    f(u) = (1 + u y)^(a-1) (1 - u x)^(b-1). Let s = f'(0), w = |a - 1| y² + |b - 1| x² and R = 1 / (2 + |s| + √w). As
+    |ln(1 + z) - z| <= |z|² for |z| <= 1/2, |ln f| <= |s| R + w R² <= 1 on the disc |u| <= R. So the j-th Taylor
+    coefficient of f is at most e / R^j, which bounds the rest of G's series. Also G' >= 1/e there, so the root of
+    G = mass is within 3 |G(u) - mass| of any u, as long as that range stays in the disc.
+    """
+    left, right = (a - 1) * y, (b - 1) * x
+    slope = left - right
+    scale = 2 + abs(slope) + (abs(left) * y + abs(right) * x).abs_upper().sqrt()
+    share = (2 * scale * mass).abs_upper()  # a guess at |u| / R, which is checked below
+    if not share < 0.25:
+        return None
+    terms = 1 + bits // max(2, -magnitude(share))
+    integrand = _taylor(a + b, slope, -y, -x, terms)
+    integral, u = integrand.integral(), mass.mid()
+    for _ in range(terms.bit_length()):
+        u = (u - (integral(u) - mass) / integrand(u)).mid()
+    rest = 3 * abs(u) * share**terms
+    root = u + 3 * (abs(integral(u) - mass) + rest) * arb(0, 1)
+    if not (abs(u) * scale <= share and abs(root) * scale < 1):
+        return None
+    return (root * y).log1p() - (-root * x).log1p()
+
+
 def _log_lower_tail(a: arb, b: arb, x: arb, y: arb, drift: arb, log_density: arb, bits: int) -> arb:
     nats = bits * LN2
     variance = (a + b) * x * y
@@ -84,8 +111,8 @@ def _fraction(b: arb, x: arb, drift: arb, bits: int) -> arb:
         x = +x
         c, stride, e_times_x = drift + x, 1 + x, (b - 1) * x
         e = b - 1
-        above, above_before, below, below_before = c, arb(1), arb(1), arb(0)
-        j = 0
+        one, j = arb(1), arb(0)  # a step on balls is quicker than one that mixes in Python's integers
+        above, above_before, below, below_before = c, one, one, j
         while True:
             cut_below = below + below_before * e_times_x
             if not (below > 0 and cut_below > 0):
@@ -97,12 +124,12 @@ def _fraction(b: arb, x: arb, drift: arb, bits: int) -> arb:
                 return one_end.union(other_end)
             spend(_STRIDE)
             for _ in range(_STRIDE):
-                j += 1
+                j += one
                 weight = e_times_x * j
                 c += stride
                 above, above_before = c * above + weight * above_before, above
                 below, below_before = c * below + weight * below_before, below
-                e -= 1
+                e -= one
                 e_times_x = e * x
 
 
@@ -148,14 +175,23 @@ def _bridged_fraction(a: arb, b: arb, x: arb, y: arb, variance: arb, bits: int) 
     far = log_density_ratio.exp() * _fraction(b, x - gap, a * (y + gap) - b * (x - gap), bits)
     terms = int((float(log_maximum) / LN2 + bits) / 2) + 2
     with working(bits + bits // 2 + 16):
-        spend(terms)
-        skew, product = right - left, left * right
-        first, second = +slope, -(a + b - 1) * product
-        coefficient, before, total = arb(1), arb(0), arb(1)
-        for j in range(1, terms):
-            coefficient, before = (first * coefficient + second * before) / j, coefficient
-            total += coefficient / (j + 1)
-            first -= skew
-            second += product
+        total = _taylor(a + b, +slope, left, right, terms).integral()(arb(1))
         rest = log_maximum.exp() * arb((1, 1 - 2 * terms))
         return far + (total + rest * arb(0, 1)) * gap / (x * y)
+
+
+def _taylor(n: arb, slope: arb, left: arb, right: arb, terms: int) -> arb_poly:
+    """The first terms of f(u) = (1 - u left)^(a-1) (1 + u right)^(b-1), given n = a + b and f'(0).
+
+    They follow from its differential equation, (1 - u left)(1 + u right) f' = (slope - (n - 2) left right u) f.
+    """
+    spend(terms)
+    skew, product = right - left, left * right
+    first, second = slope, (1 - n) * product
+    coefficient, before, coefficients = arb(1), arb(0), [arb(1)]
+    for j in range(1, terms):
+        coefficient, before = (first * coefficient + second * before) / j, coefficient
+        coefficients.append(coefficient)
+        first -= skew
+        second += product
+    return arb_poly(coefficients)

@@ -20,8 +20,10 @@ from symluck.numerics.arithmetic import (
     size_bits,
     working,
 )
-from symluck.numerics.kernels._beta import Tail, beta_tail
-from symluck.numerics.kernels._roots import Reading, increasing_root
+from symluck.numerics.kernels._beta import Tail, beta_tail, logit_step
+from symluck.numerics.kernels._roots import LEAST_BITS, Reading, halley_step, increasing_root
+
+_SHORT_CUT_TRIES, _SHORT_CUT_BITS, _SHORT_CUT_NATS = 3, 512, 10**6
 
 
 def require_confidence(function: str, delta: Value) -> None:
@@ -119,14 +121,23 @@ def logit_estimate(a: Value, b: Value, level: arb) -> arb:
 def _logit_quantile(a: Value, b: Value, level: arb) -> arb:
     """The logit of the x at which ln I_x(a, b) = level. ln I is concave in the logit, so Newton's method is safe."""
 
-    def read(logit: arb) -> Reading:
-        tail, _, _ = _tail_at(a, b, logit)
+    def reading(tail: Tail) -> Reading:
         hazard = (tail.log_density - tail.log_mass).exp()
         return Reading(tail.log_mass - level, hazard, hazard * (tail.drift - hazard))
 
-    with working(ctx.prec + size_bits(a + b)):
-        start = logit_estimate(a, b, level)
-    return increasing_root(read, start, _width_bits(a, b))
+    bits, width_bits = ctx.prec, _width_bits(a, b)
+    with working(bits + size_bits(a + b)):
+        point = logit_estimate(a, b, level).mid()
+    # The tail is the dear part. At an ordinary precision, one value of it near the root is enough to enclose the root.
+    for _ in range(_SHORT_CUT_TRIES if bits <= _SHORT_CUT_BITS and level > -_SHORT_CUT_NATS else 0):
+        with working(max(LEAST_BITS, bits - width_bits + 4)):
+            tail, x, y = _tail_at(a, b, point)
+        with working(bits + 2 * width_bits + 16):
+            value, hazard, bend = reading(tail)
+            if (step := logit_step(ball(a), ball(b), x, y, (-value).expm1() / hazard, bits)) is not None:
+                return point + step
+            point = (point + halley_step(value.mid(), hazard.mid(), bend.mid())).mid()
+    return increasing_root(lambda logit: reading(_tail_at(a, b, logit)[0]), point, width_bits)
 
 
 def _width_bits(a: Value, b: Value) -> int:

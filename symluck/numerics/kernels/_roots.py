@@ -8,7 +8,7 @@ from flint import arb, ctx
 from symluck.numerics.arithmetic import Undecided, magnitude, size_bits, spend, working
 
 _MAX_STEPS = 200
-_LEAST_BITS = 20
+LEAST_BITS = 20
 
 
 class Reading(NamedTuple):
@@ -25,14 +25,14 @@ def increasing_root(read: Callable[[arb], Reading], start: arb, width_bits: int 
     The function bends over a distance of about 2^-width_bits, so there its values need that many bits fewer.
     """
     bits = ctx.prec
-    goal = max(_LEAST_BITS, bits - width_bits + 4)
-    level, point, widening = min(goal, _LEAST_BITS + 8), start.mid(), 0
+    goal = max(LEAST_BITS, bits - width_bits + 4)
+    level, point, widening = min(goal, LEAST_BITS + 8), start.mid(), 0
     with working(bits + 2 * width_bits + 16):
         for _ in range(_MAX_STEPS):
             spend(40)
             with working(level):
                 value, slope, bend = read(point)
-            step = _halley_step(value.mid(), slope.mid(), bend.mid())
+            step = halley_step(value.mid(), slope.mid(), bend.mid())
             point = (point + step).mid()
             size = size_bits(point)
             step_bits = bits + 8 if step.is_zero() else -magnitude(step)
@@ -52,7 +52,8 @@ def increasing_root(read: Callable[[arb], Reading], start: arb, width_bits: int 
     raise Undecided
 
 
-def _halley_step(value: arb, slope: arb, bend: arb) -> arb:
+def halley_step(value: arb, slope: arb, bend: arb) -> arb:
+    """The step towards a root: Halley's, or Newton's where the two differ much."""
     newton = -value / slope
     if not newton.is_finite():
         raise Undecided
