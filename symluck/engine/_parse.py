@@ -6,7 +6,9 @@ from symluck import functions
 from symluck._symbolic import parsed
 from symluck.numerics.arithmetic import exclusive
 
-_SPECIAL = {name: getattr(functions, name) for name in (*functions.__all__, "CampiGaratti")}
+# The catalogue prints these private functions too, and what is printed must parse.
+_PRIVATE = ("CampiGaratti", "BinomialPeak", "SwapKLInverse")
+_SPECIAL = {name: getattr(functions, name) for name in (*functions.__all__, *_PRIVATE)}
 
 
 @exclusive
