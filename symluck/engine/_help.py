@@ -56,7 +56,8 @@ def _description(bound: Any) -> str:
         "Source": [printable(bound.source)],
         "See Also": ["help(symluck.Bound) describes the methods, such as evaluate, min_samples and sample_complexity."],
     }
-    parts = [f"{name}: an upper bound on the {quantity}.", f"    {quantity} <= {formula_text(bound.expr)}"]
+    summary = vars(bound).get("_summary", f"an upper bound on the {quantity}.")  # catalogue entries have their own
+    parts = [fill(f"{name}: {summary}", 100), f"    {quantity} <= {formula_text(bound.expr)}"]
     for title, entries in sections.items():
         if lines := [fill(entry, 100, subsequent_indent="    ", break_on_hyphens=False) for entry in entries if entry]:
             parts.append("\n".join([title, "-" * len(title), *lines]))

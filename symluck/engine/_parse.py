@@ -6,9 +6,12 @@ from symluck import functions
 from symluck._symbolic import parsed
 from symluck.numerics.arithmetic import exclusive
 
-# The catalogue prints these private functions too, and what is printed must parse.
-_PRIVATE = ("CampiGaratti", "BinomialPeak", "SwapKLInverse")
-_SPECIAL = {name: getattr(functions, name) for name in (*functions.__all__, *_PRIVATE)}
+# The private functions are here too, as the catalogue prints them and what is printed must parse.
+_SPECIAL = {
+    name: function
+    for name, function in vars(functions).items()
+    if isinstance(function, sympy.FunctionClass) and hasattr(function, "_operation")
+}
 
 
 @exclusive
