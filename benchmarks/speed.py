@@ -1,7 +1,8 @@
 """Time symluck beside its baselines, in one run: ``python benchmarks/speed.py``.
 
-Every call goes through the public interface with inputs that no earlier call had. Each side's time is the median over
-its calls, and the two sides take turns, so that a busy machine slows both. The exit code is 1 if a target is missed.
+Every call goes through the public interface with inputs that no earlier call had. Each side's time is the median
+processor time of its calls, and the two sides take turns, so that a busy machine slows both. The exit code is 1 if a
+target is missed.
 """
 
 import multiprocessing
@@ -13,10 +14,11 @@ import sysconfig
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from math import isclose, log
 from pathlib import Path
 from statistics import median
-from time import perf_counter
+from time import process_time
 
 import mpmath
 import numpy as np
@@ -61,9 +63,9 @@ def amount(value: float, unit: str = "s") -> str:
 
 
 def timed(call: Callable[[int], object], case: int) -> tuple[float, object]:
-    start = perf_counter()
+    start = process_time()
     result = call(case)
-    return perf_counter() - start, result
+    return process_time() - start, result
 
 
 def race(ours, theirs, agree, rounds: int, ours_per_round: int = 1) -> tuple[float, float]:
@@ -142,6 +144,20 @@ def test_set(exponent: int) -> Row:
     return Row(f"`test_set`, k=m/20, m=1e{exponent}, 15 digits", "`brentq` on `binom.cdf`", *times, 2)
 
 
+def test_set_against_quantile(exponent: int) -> Row:
+    size = 10**exponent
+    errors = size // 20
+    # Ten calls at a time, as one call of SciPy's after other work runs with cold caches and would flatter the ratio.
+    levels = [[round(0.05 + (10 * case + i) * 1e-6, 6) for i in range(10)] for case in range(61)]
+    ours, theirs = race(
+        lambda case: [bounds.test_set.evaluate(m=size, k=errors, delta=level) for level in levels[case]],
+        lambda case: [stats.beta.isf(level, errors + 1, size - errors) for level in levels[case]],
+        lambda a, b, case: all(isclose(*pair, rel_tol=1e-11) for pair in zip(a, b, strict=True)),
+        rounds=60,
+    )
+    return Row(f"`test_set`, k=m/20, m=1e{exponent}, 15 digits", "one call of `beta.isf`", ours / 10, theirs / 10, 5)
+
+
 def hypergeometric() -> Row:
     def theirs(case: int) -> float:
         size = 10**6 + 20 * case
@@ -191,9 +207,9 @@ def min_samples() -> Row:
 def whole_process() -> list[Row]:
     # A child's peak memory starts from its parent's, so a small parent does the measuring.
     measure = (
-        "import resource, subprocess, sys, time; start = time.perf_counter(); "
+        "import resource, subprocess, sys; "
         "out = subprocess.run(sys.argv[1:], check=True, capture_output=True, text=True).stdout; "
-        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, out)"
+        "used = resource.getrusage(resource.RUSAGE_CHILDREN); print(used.ru_utime + used.ru_stime, used.ru_maxrss, out)"
     )
     command = str(Path(sysconfig.get_path("scripts"), "symluck"))
     runs: list[list[list[str]]] = [[], []]
@@ -254,28 +270,35 @@ def print_closed_forms() -> None:
 
 def solutions(expr: sympy.Expr, values: dict[str, float]) -> tuple[float, list[complex]]:
     sympy.core.cache.clear_cache()
-    start = perf_counter()
+    start = process_time()
     try:
         roots = sympy.solve(sympy.Eq(expr, epsilon), m)
     except NotImplementedError:
         roots = []
-    seconds = perf_counter() - start
+    seconds = process_time() - start
     return seconds, [complex(root.evalf(subs={s: values[s.name] for s in root.free_symbols})) for root in roots]
 
 
-def main() -> int:
+def print_rows(measures) -> bool:
+    """Print each row as soon as it is measured, and say whether all the targets are met."""
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print("| Work | Baseline | symluck | Baseline's | Ratio | Target | Met |\n|---|---|---|---|---|---|---|")
-    rows = []
-    measures = [vc_against_summing, vc_at_any_size, *(lambda e=e: test_set(e) for e in (3, 6, 9)), hypergeometric]
-    for measure in (*measures, min_samples, whole_process):
+    met = True
+    for measure in measures:
         result = measure()
         for row in result if isinstance(result, list) else [result]:
             print(row, flush=True)
-            rows.append(row)
+            met &= row.met
+    return met
+
+
+def main() -> int:
+    test_sets = [partial(test_set, exponent) for exponent in (3, 6, 9)]
+    test_sets += [partial(test_set_against_quantile, exponent) for exponent in (3, 6)]
+    met = print_rows([vc_against_summing, vc_at_any_size, *test_sets, hypergeometric, min_samples, whole_process])
     print_cost_of_digits()
     print_closed_forms()
-    return 0 if all(row.met for row in rows) else 1
+    return 0 if met else 1
 
 
 if __name__ == "__main__":
