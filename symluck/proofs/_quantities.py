@@ -21,17 +21,17 @@ omega = notation("omega", r"\omega", "ω is the count that the training sample's
 gap = minus(risk, training_risk)
 consistent = Eq(training_risk, 0, evaluate=False)
 lucky = omega <= 2**d
-_in_b = notation("S in B", r"S \in B", "S is the training sample, and B a fixed set of training samples")()
+_in_u = notation("S in U", r"S \in U", "S is the training sample, and U a fixed set of training samples")()
 
 Fail_3 = event("Fail_3", [m, d, epsilon], risk > epsilon, consistent)
 Fail_8 = event("Fail_8", [m, d, delta, epsilon], risk > epsilon, consistent, lucky)
 Fail_9 = event("Fail_9", [m, d, delta, tau, epsilon], gap > epsilon, lucky)
 Fail_14 = event("Fail_14", [m, beta, epsilon], gap > epsilon)
 
-Bad_A = event("Bad_A", [m, epsilon], risk > epsilon, consistent, _in_b)
-Ghost_A = event("Ghost_A", [m, g, epsilon], ghost_risk(g) >= epsilon / 2, consistent, _in_b)
-Gap_A = event("Gap_A", [m, epsilon], gap > epsilon, _in_b)
-GhostGap_A = event("GhostGap_A", [m, g, epsilon], minus(ghost_risk(g), training_risk) > epsilon / 2, _in_b)
+Bad_A = event("Bad_A", [m, epsilon], risk > epsilon, consistent, _in_u)
+Ghost_A = event("Ghost_A", [m, g, epsilon], ghost_risk(g) >= epsilon / 2, consistent, _in_u)
+Gap_A = event("Gap_A", [m, epsilon], gap > epsilon, _in_u)
+GhostGap_A = event("GhostGap_A", [m, g, epsilon], minus(ghost_risk(g), training_risk) > epsilon / 2, _in_u)
 Errors = event("Errors", [m, d, delta, k], ghost_risk(m) >= k / m, consistent, lucky)
 Excess = event("Excess", [m, d, delta, tau, t], minus(ghost_risk(m), training_risk) > t, lucky)
 
@@ -44,10 +44,10 @@ _omega_h = notation("omega(h)", r"\omega(h)", "ω(h) is the count that the lucki
 _consistent_h = Eq(_training_h, 0, evaluate=False)
 
 Fail_5 = event("Fail_5", [m, d, delta, epsilon], _some(_risk_h > epsilon), _consistent_h, _omega_h <= 2**d)
-Bad_H = event("Bad_H", [m, epsilon], _some(_risk_h > epsilon), _consistent_h, _in_b)
-Ghost_H = event("Ghost_H", [m, g, epsilon], _some(_ghost_h(g) >= epsilon / 2), _consistent_h, _in_b)
-Gap_H = event("Gap_H", [m, epsilon], _some(minus(_risk_h, _training_h) > epsilon), _in_b)
-GhostGap_H = event("GhostGap_H", [m, g, epsilon], _some(minus(_ghost_h(g), _training_h) > epsilon / 2), _in_b)
+Bad_H = event("Bad_H", [m, epsilon], _some(_risk_h > epsilon), _consistent_h, _in_u)
+Ghost_H = event("Ghost_H", [m, g, epsilon], _some(_ghost_h(g) >= epsilon / 2), _consistent_h, _in_u)
+Gap_H = event("Gap_H", [m, epsilon], _some(minus(_risk_h, _training_h) > epsilon), _in_u)
+GhostGap_H = event("GhostGap_H", [m, g, epsilon], _some(minus(_ghost_h(g), _training_h) > epsilon / 2), _in_u)
 
 _any_fails = notation(
     "F[1] or ... or F[%s]",

@@ -38,7 +38,7 @@ def theorem_3() -> Derivation:
             .argued(
                 "<=",
                 q.Bad_H(m, epsilon),
-                "let B hold every sample. For a learner, Lemma 22 takes the place of Lemma 20",
+                "let U hold every sample. For a learner, Lemma 22 takes the place of Lemma 20",
             )
             .cited("<=", 2 * q.Ghost_H(m, m, epsilon), "lemma-20", g=m)
             .argued(
@@ -121,7 +121,7 @@ def theorem_5() -> Derivation:
 def theorem_8() -> Derivation:
     start = (
         Chain(q.Fail_8(m, d, delta, epsilon))
-        .argued("=", q.Bad_A(m, epsilon), "let B be the samples with ω ≤ 2ᵈ")
+        .argued("=", q.Bad_A(m, epsilon), "let U be the samples with ω ≤ 2ᵈ")
         .cited("<=", 2 * q.Ghost_A(m, m, epsilon), "lemma-22", g=m)
     )
     return Derivation(
@@ -160,7 +160,7 @@ def theorem_9() -> Derivation:
             .cited(">=", LEAD_OF_A - 2 * DISTANCE, "lemma-25")
             .symbolic(">", lead),
             Chain(q.Fail_9(m, d, delta, tau, epsilon))
-            .argued("=", q.Gap_A(m, epsilon), "let B be the samples with ω ≤ 2ᵈ")
+            .argued("=", q.Gap_A(m, epsilon), "let U be the samples with ω ≤ 2ᵈ")
             .cited("<=", 2 * q.GhostGap_A(m, m, epsilon), "lemma-23", g=m)
             .argued(
                 "<=", 2 * (delta / 4 + 2**d * q.Swap(m, lead)), f"{LEAST_LUCKY}, and has a cover of at most 2ᵈ centres"
