@@ -133,9 +133,9 @@ WITHOUT_VALUES = ("chaining, infinite", "Dudley's integral")
 
 
 def catalogue_cases():
-    """Each catalogue bound at the usual values, with β = 1/m for stability and a ghost sample of 4m."""
-    values = USUAL | {"k": 2, "tau": 0, "nu": 0, "v": "0.01"}
+    """Each catalogue bound at the usual values, with β = ν = 1/m for stability and a ghost sample of 4m."""
+    values = USUAL | {"k": 2, "tau": 0, "v": "0.01", "r": "0.01"}
     for name, bound in sl.catalogue.items():
         names = {symbol.name for symbol in bound.parameters}
-        tied = bound.subs({own: tie for own, tie in {"beta": 1 / m, "g": 4 * m}.items() if own in names})
+        tied = bound.subs({own: tie for own, tie in {"beta": 1 / m, "nu": 1 / m, "g": 4 * m}.items() if own in names})
         yield name, Case(tied, {s.name: values[s.name] for s in tied.parameters if s.name != "m"}, "0.05", None, False)

@@ -5,8 +5,10 @@ from symluck.functions._base import SpecialFunction
 from symluck.functions._binomial import BinomialCDF, BinomialSum
 from symluck.functions._divergence import BinaryKL, KLInverse
 from symluck.functions._facts import Estimate, Facts, Regime, filled
+from symluck.functions._ghost_limit import GhostLimit
 from symluck.functions._hypergeometric import HypergeometricCDF, HypergeometricTailInverse
 from symluck.functions._inverses import BinomialTailInverse, CampiGaratti
+from symluck.functions._mixtures import BinomialPeak, SwapKLInverse
 from symluck.functions._table import facts_of, where_defined
 
 __all__ = [
@@ -19,4 +21,4 @@ __all__ = [
     "KLInverse",
 ]
 
-_publish(__name__, CampiGaratti)
+_publish(__name__, CampiGaratti, BinomialPeak, GhostLimit, SwapKLInverse)
