@@ -202,7 +202,7 @@ def theorem_9() -> Derivation:
     )
 
 
-def _strata(name: str, weight: Formula, limit: Formula, scale: Formula = 1, **options: bool) -> list[Chain]:
+def _strata(name: str, weight: Formula, limit: Formula, scale: Formula = 1, **options: Any) -> list[Chain]:
     """That the weights of the strata with a bound under 1 sum to at most 1, and that Luckiness uses them."""
     theorem: Any = getattr(bounds, name)
     useful = [whole(m, d), at(theorem, delta=delta * weight, rhat=0, tau=0) < 1]
