@@ -149,12 +149,11 @@ def as_latex(theorem: Any) -> str:
     blocks.append(f"Then\n{displayed(Line('', written(theorem.statement)))}")
     if meanings := glossary(_formulas(theorem)):
         blocks.append(f"Here {escape_latex('; '.join(meanings))}.")
+    blocks.append(escape_latex(getattr(theorem, "note", "")))
     for number, passage in enumerate(passages(theorem)):
-        opening = "\n" + r"\noindent\textit{Proof.} " if number == 0 else "\n" * (not passage.lines)
-        blocks += [
-            opening + _lead_in(passage, escape_latex, _inline),
-            displayed(*passage.lines) if passage.lines else "",
-        ]
+        if words := (r"\textit{Proof.} " * (number == 0) + _lead_in(passage, escape_latex, _inline)).strip():
+            blocks.append(f"\n\\noindent {words}")
+        blocks.append(displayed(*passage.lines) if passage.lines else "")
     return in_ascii("\n".join(filter(None, blocks)))
 
 
