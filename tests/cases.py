@@ -21,6 +21,7 @@ TYPICAL = {
     "g": 1200,
     "n": 40,
     "p": 3,
+    "r": Fraction(1, 100),
     "t": Fraction(1, 10),
     "v": Fraction(1, 100),
     "rhat": Fraction(1, 50),
@@ -81,6 +82,7 @@ def draw(rng, bound, largest_m, largest_count, smallest_exponent=30):
         "g": max(1, up_to(rng, 8 * m)),
         "p": max(1, d),
         "delta": probability(rng, smallest_exponent),
+        "r": probability(rng, smallest_exponent),
         "KL": Fraction(up_to(rng, 500), 4),
         "l1": Fraction(up_to(rng, 500), 4),
     }

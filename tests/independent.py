@@ -120,6 +120,46 @@ def pac_bayes_budget(m, KL, delta):
     return (real(KL) + ln(2 * sqrt(m) / real(delta))) / m
 
 
+def exact_limit(m, k, g, level, r):
+    if k == m:
+        return ctx.mpf(1)
+    return tail_inverse(hypergeometric_inverse(k, m, level, m + g) - k - 1, g, 1 - r)
+
+
+def luckiness_exact(m, k, price, delta):
+    return exact_limit(m, k, m, delta / (12 * price), Fraction(1, 3))
+
+
+def two_to(d):
+    """2^d as a fraction, exactly for a whole d."""
+    return Fraction(2) ** int(d) if d == int(d) else Fraction(str(2 ** real(d)))
+
+
+def swap_limit(count, nats):
+    return real(count) + 2 * sqrt(real(count) * nats) + nats / ln(2)
+
+
+def luckiness_fast(m, rhat, nats, delta):
+    return swap_limit(m * rhat, nats + ln(real(8 / delta))) / m
+
+
+def luckiness_bernstein(m, rhat, tau, nats, delta):
+    x = swap_limit(m * (rhat + 2 * tau), nats + ln(real(4 / delta)))
+    return (x + 0.5 + sqrt(x + 0.25)) / m
+
+
+def vc_kl(m, d, rhat, delta):
+    q, u = real(rhat), kl_inverse(rhat, ln(2 * sqrt(m) * phi(2 * m, d) / real(delta)) / m)
+    return u if u * u <= q or u == 1 else min(ctx.mpf(1), q + (u - q) ** 2 / (u * (1 - u)))
+
+
+def anytime(m, k, delta):
+    """The largest p at which the mixture of likelihood ratios, 1/((m + 1) P(k errors)), is at most 1/delta."""
+    if k == m:
+        return ctx.mpf(1)
+    return last_true(lambda p: p * m <= k or (m + 1) * comb(m, k) * p**k * (1 - p) ** (m - k) >= real(delta))
+
+
 BOUND_FORMULAS = {
     "covering": lambda m, d, delta: 4 * (real(d) + ln(real(2 / delta))) / m,
     "luckiness": lambda m, d, delta: 2 * (real(d) + lg(4 / delta)) / m,
@@ -131,6 +171,11 @@ BOUND_FORMULAS = {
     "algorithmic_luckiness_agnostic_sharp": lambda m, d, rhat, tau, delta: (
         real(rhat + 2 * tau) + sqrt((m + 1) * (real(d) * ln(2) + ln(real(4 / delta)))) / m + 1 / (2 * sqrt(m))
     ),
+    "algorithmic_luckiness_exact": lambda m, d, k, delta: luckiness_exact(m, k, two_to(d), delta),
+    "algorithmic_luckiness_fast": lambda m, d, rhat, delta: luckiness_fast(m, rhat, real(d) * ln(2), delta),
+    "algorithmic_luckiness_bernstein": lambda m, d, rhat, tau, delta: luckiness_bernstein(
+        m, rhat, tau, real(d) * ln(2), delta
+    ),
     "vc": lambda m, d, delta: 2 * lg(phi(2 * m, d) * 4 / delta) / m,
     "vc_agnostic": lambda m, d, rhat, delta: real(rhat) + sqrt(8 * lg(phi(2 * m, d) * 4 / delta) / m),
     "vapnik": vapnik,
@@ -138,6 +183,9 @@ BOUND_FORMULAS = {
         real(rhat) + sqrt(2 * ln(phi(m, d)) / m) + sqrt(ln(real(1 / delta)) / (2 * m))
     ),
     "hypergeometric": hypergeometric,
+    "vc_exact": lambda m, d, k, g, r, delta: exact_limit(m, k, g, r * delta / phi(m + g, d), r),
+    "vc_consistent": lambda m, d, delta: ctx.expm1(ln(real(phi(2 * m, d) / delta)) / m),
+    "vc_kl": vc_kl,
     "sparsity": lambda m, d, delta: 2 * (ceil_lg(phi(2 * m, d)) + lg(2 * m / delta)) / m,
     "sparsity_agnostic": lambda m, d, rhat, delta: (
         real(rhat) + sqrt(8 * (ceil_lg(phi(2 * m, d)) + lg(2 * m / delta)) / m)
@@ -155,6 +203,9 @@ BOUND_FORMULAS = {
         real(rhat + 2 * beta) + sqrt(real(2 * m * (4 * beta + Fraction(1, m)) ** 2) * ln(real(1 / delta)))
     ),
     "nu_stability": lambda m, rhat, nu, delta: real(rhat + 4 * nu) + sqrt(8 * lg(4 / delta) / m),
+    "nu_stability_sharp": lambda m, rhat, nu, delta: (
+        real(rhat + 2 * nu) + real(1 + Fraction(2 * m * m, m - 1) * nu) * sqrt(ln(real(1 / delta)) / (2 * m))
+    ),
     "bousquet_elisseeff": lambda m, rhat, beta, delta: (
         real(rhat + 2 * beta) + real(4 * m * beta + 1) * sqrt(ln(real(1 / delta)) / (2 * m))
     ),
@@ -163,6 +214,7 @@ BOUND_FORMULAS = {
         real(rhat) + sqrt(2 * real(v) * ln(real(2 / delta)) / m) + 7 * ln(real(2 / delta)) / (3 * (m - 1))
     ),
     "test_set": lambda m, k, delta: tail_inverse(k, m, delta),
+    "test_set_anytime": anytime,
     "occam": lambda m, d, k, delta: tail_inverse(k, m, real(delta) / 2 ** real(d)),
     "pac_bayes_kl": lambda m, rhat, KL, delta: kl_inverse(rhat, pac_bayes_budget(m, KL, delta)),
     "mcallester": lambda m, rhat, KL, delta: real(rhat) + sqrt(pac_bayes_budget(m, KL, delta) / 2),

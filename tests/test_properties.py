@@ -99,7 +99,7 @@ def test_solve_gives_a_value_that_meets_the_target_next_to_one_that_does_not():
     for rng in seeds("solves", 150):
         bound, values = admissible(rng, 10 ** rng.choice([2, 4, 9]), rng.choice([30, 3000]))
         name, reached = rng.choice(names(bound)), bound.evaluate(digits=rng.randint(2, 6), **values)
-        if name in (size_name(bound), "g") or not 1e-30 < reached < 1:
+        if name in (size_name(bound), "g", "r") or not 1e-30 < reached < 1:
             continue
         epsilon, others = Fraction(str(reached)), {other: x for other, x in values.items() if other != name}
         worse = -1 if name in ("delta", "t") else 1

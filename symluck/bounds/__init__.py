@@ -8,6 +8,7 @@ from symluck.bounds._common import BEST_KNOWN
 from symluck.bounds._ghost import best_ghost_size
 from symluck.bounds._luckiness import Luckiness
 from symluck.bounds._necessary import necessary_samples
+from symluck.bounds._vc import usual_choices
 
 # Declaring a bound in its family's file exports it. A type checker reads the same files.
 if _typing.TYPE_CHECKING:
@@ -15,6 +16,7 @@ if _typing.TYPE_CHECKING:
     from symluck.bounds._held_out import *  # noqa: F403
     from symluck.bounds._margin import *  # noqa: F403
     from symluck.bounds._pac_bayes import *  # noqa: F403
+    from symluck.bounds._refined import *  # noqa: F403
     from symluck.bounds._stability import *  # noqa: F403
     from symluck.bounds._theorems import *  # noqa: F403
     from symluck.bounds._vc import *  # noqa: F403

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from symluck._text import Index
-from symluck.bounds import _compression, _held_out, _margin, _pac_bayes, _stability, _theorems, _vc
+from symluck.bounds import _compression, _held_out, _margin, _pac_bayes, _refined, _stability, _theorems, _vc
 from symluck.engine import Bound
 from symluck.lemmas import LEMMAS
 
-_FAMILIES = (_theorems, _vc, _compression, _margin, _stability, _held_out, _pac_bayes)
+_FAMILIES = (_theorems, _refined, _vc, _compression, _margin, _stability, _held_out, _pac_bayes)
 
 _DECLARED = {name: entry for family in _FAMILIES for name, entry in vars(family).items() if isinstance(entry, Bound)}
 

@@ -4,7 +4,7 @@ from sympy import log, sqrt
 
 from symluck.bounds._common import BOUNDED_LOSS, HELD_OUT, ZERO_ONE_LOSS
 from symluck.engine import Bound
-from symluck.functions import BinomialTailInverse
+from symluck.functions import BinomialPeak, BinomialTailInverse, KLInverse
 from symluck.symbols import d, delta, k, m, rhat, v
 
 _UNSEEN = "one hypothesis, measured on m held-out examples"
@@ -36,6 +36,20 @@ test_set = Bound(
     setting=HELD_OUT,
     assumptions=[_UNSEEN, ZERO_ONE_LOSS, _NO_PEEKING],
     source="Clopper and Pearson 1934; Langford 2005",
+)
+
+# Ville's inequality, for the likelihood ratio averaged uniformly over the alternative.
+test_set_anytime = Bound(
+    KLInverse(k / m, log((m + 1) * BinomialPeak(k, m) / delta) / m),
+    [k <= m],
+    "test_set_anytime",
+    setting=HELD_OUT,
+    assumptions=[
+        _UNSEEN,
+        ZERO_ONE_LOSS,
+        "the hypothesis stays the same as examples arrive; m may depend on the results",
+    ],
+    source="Robbins 1970, from Ville's inequality",
 )
 
 occam = Bound(

@@ -1,6 +1,6 @@
 """From an ω-small luckiness to a bound."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import sympy
@@ -9,12 +9,14 @@ from sympy.logic.boolalg import Boolean
 from symluck._prover import Signs
 from symluck._symbolic import as_expression, as_formula, range_of, rebuilt, substitute, unify
 from symluck._symbolic.printing import formula_text
+from symluck._text import quoted
 from symluck.bounds import _theorems
 from symluck.bounds._common import BOUNDED_LOSS, LUCKINESS, NO_TRAINING_ERROR, ZERO_ONE_LOSS, lg
+from symluck.bounds._refined import FORMS, Price
 from symluck.engine import Bound, parameters_of, stated_conditions
 from symluck.errors import DomainError
 from symluck.numerics.arithmetic import exclusive
-from symluck.symbols import d, delta, m, rhat, tau
+from symluck.symbols import d, delta, k, m, rhat, tau
 
 # By (agnostic, sharp): the theorem, and the weight of each whole d. The weights need to cover only the d that can give
 # a bound under 1.
@@ -27,11 +29,33 @@ _THEOREMS = {
 
 
 class Luckiness:
-    """A luckiness, given by its ω: a formula in m, delta and parameters of its own that bounds the lucky set's cover.
+    """An algorithmic luckiness, from which the luckiness theorems give a bound on the risk.
 
-    `fixed` says that those parameters are known before the data. By default they are read off the sample, and the bound
-    is stratified to pay for that. `tau` is the scale of the cover, for the agnostic bounds; a symbol
-    named tau in ω stands for it. If ω has delta and no tau, it is taken to count at the scale for that delta.
+    A luckiness scores a training sample. It is ω-small if, except with probability delta, the hypotheses that the
+    algorithm learns from equally lucky or luckier halves of a double sample have a cover of at most ω elements.
+
+    Parameters
+    ----------
+    omega : sympy.Expr or Bound
+        ω, as a formula in ``m``, ``delta`` and parameters of its own, such as a compression size ``d``. A `Bound`
+        brings its conditions along.
+    fixed : bool
+        Whether those parameters are known before the data. By default they are read off the sample, and the bound is
+        stratified to pay for that.
+    tau : number or sympy.Expr
+        The scale of the cover. At 0, ω counts distinct loss patterns. A symbol named ``tau`` in ω stands for this
+        scale. If ω has ``delta`` and no ``tau``, it is taken to count at the scale for that ``delta``.
+    conditions : iterable of SymPy relations
+        What the parameters must satisfy for ω to be valid.
+
+    Raises
+    ------
+    DomainError
+        If ω is not a formula or is not positive, or if ``tau`` is negative.
+
+    Examples
+    --------
+    A hypothesis that is rebuilt from d of the examples comes from one of Φ(2m, d) subsets of the double sample.
 
     >>> import symluck as sl
     >>> from symluck.symbols import d, m
@@ -64,12 +88,11 @@ class Luckiness:
     def _at_scale(self, size: Bound) -> Bound:
         return size.subs(tau=self.tau) if "tau" in parameters_of(size) else size
 
-    def _statement(self, agnostic: bool = False, sharp: bool = False) -> tuple[sympy.Expr, list[Any]]:
-        """The formula and its conditions. The catalogue words its own assumptions round them."""
-        if not agnostic and self.tau != 0:
-            raise DomainError("a cover at a scale tau > 0 does not count loss patterns, so it needs agnostic=True.")
-        theorem, weight = _THEOREMS[bool(agnostic), bool(sharp)]
-        confidence = delta if self.fixed else delta * weight
+    def _cover(self, confidence: sympy.Expr) -> tuple[sympy.Expr, sympy.Expr, list[Any]]:
+        """For a theorem at this confidence: ω at a quarter of it, the scale, and the conditions.
+
+        An ω that is read off the sample may be under 1. One that is fixed may not.
+        """
         ours = {"m": m, "delta": delta, "rhat": rhat}
 
         def at_confidence(part: Any) -> Any:
@@ -83,41 +106,132 @@ class Luckiness:
             size = Bound(at_confidence(size.expr), moved, "ω")
         size = self._at_scale(size)
         omega, conditions = unify(size.expr, ours), [unify(condition, ours) for condition in stated_conditions(size)]
-        bits = _binary_log(omega)
-        ranges = [r for symbol in (m, delta, *size.parameters) for r in range_of(symbol).relations(symbol)]
-        counts = Signs([*conditions, *(unify(relation, ours) for relation in ranges)]).nonnegative(bits)
-        if not self.fixed:
-            bits = rebuilt(sympy.ceiling, [bits])
-            bits = bits if counts else rebuilt(sympy.Max, [sympy.S.Zero, bits])
-        elif not counts:
+        if self.fixed and not _counts(omega, conditions):
             conditions.append(rebuilt(sympy.Ge, [omega, sympy.S.One]))
             if conditions[-1] is sympy.false:
                 raise DomainError(f"omega must be at least 1, as it bounds a count, got {formula_text(self.omega)}.")
-        return substitute(theorem.expr, {d: bits, delta: confidence, tau: scale}), [
-            *conditions,
-            rebuilt(sympy.Ge, [scale, sympy.S.Zero]),
-        ]
+        return omega, scale, [*conditions, rebuilt(sympy.Ge, [scale, sympy.S.Zero])]
+
+    def _statement(self, agnostic: bool = False, sharp: bool = False) -> tuple[sympy.Expr, list[Any]]:
+        """The formula and its conditions. The catalogue words its own assumptions round them."""
+        if not agnostic and self.tau != 0:
+            raise DomainError("a cover at a scale tau > 0 does not count loss patterns, so it needs agnostic=True.")
+        theorem, weight = _THEOREMS[bool(agnostic), bool(sharp)]
+        confidence = delta if self.fixed else delta * weight
+        omega, scale, conditions = self._cover(confidence)
+        bits = _logarithm(omega, lg) if self.fixed else _whole_bits(omega, conditions)
+        return substitute(theorem.expr, {d: bits, delta: confidence, tau: scale}), conditions
+
+    def _refined_statement(self, form: str) -> tuple[sympy.Expr, list[Any]]:
+        """The same for a form of the counting lemma, which stratifies without splitting the delta in ω."""
+        theorem, formula = FORMS[form]
+        omega, scale, conditions = self._cover(delta)
+        if self.fixed:
+            price = Price(omega, _logarithm(omega, sympy.log))
+        elif scale == 0:
+            count = omega if _counts(omega, conditions) else rebuilt(sympy.Max, [sympy.S.One, omega])
+            nats = _logarithm(count, sympy.log)
+            share = sympy.Rational(3, 4)
+            price = Price(share * count * (2 + nats) ** 2, nats + 2 * sympy.log(2 + nats) + sympy.log(share))
+        else:
+            bits = _whole_bits(omega, conditions)
+            levels = (bits + 1) * (bits + 2)
+            price = Price(rebuilt(sympy.Pow, [sympy.S(2), bits]) * levels, bits * sympy.log(2) + sympy.log(levels))
+        # The price goes in with the scale, so that a tau inside it is left alone.
+        slots = Price(sympy.Dummy(positive=True), sympy.Dummy(nonnegative=True))
+        values = {tau: scale, **dict(zip(slots, price, strict=True))}
+        return substitute(formula(slots), values), [*conditions, *stated_conditions(theorem)]
+
+    def _check_form(self, form: object, agnostic: bool, sharp: bool) -> None:
+        if not isinstance(form, str) or form not in FORMS:
+            raise DomainError(f'form must be "exact", "fast" or "bernstein", got {quoted(form)}.')
+        if sharp:
+            raise DomainError("sharp=True and form= each choose a theorem. Give one of them.")
+        if form != "bernstein" and self.tau != 0:
+            raise DomainError(
+                f'form="{form}" counts distinct patterns of the 0-1 loss, which a cover at a scale tau > 0 does not. '
+                'Use form="bernstein".'
+            )
+        if form != "bernstein" and agnostic:
+            raise DomainError(
+                f'form="{form}" needs the 0-1 loss, and agnostic=True asks for any loss in [0, 1]. It allows training '
+                'errors as it is, so leave agnostic out, or use form="bernstein" for another loss.'
+            )
+        if form == "exact" and parameters_of(self._size).get("k", k) != k:
+            raise DomainError(
+                'form="exact" calls the number of training errors k, and ω has a k of its own. Rename that one, or use '
+                "symluck.symbols.k if it is the same number."
+            )
 
     @exclusive
-    def bound(self, agnostic: bool = False, sharp: bool = False) -> Bound:
-        """Theorem 8 for this ω, or Theorem 9 if `agnostic`, or their sharper forms if `sharp`."""
-        theorem, _ = _THEOREMS[bool(agnostic), bool(sharp)]
+    def bound(self, agnostic: bool = False, sharp: bool = False, *, form: Any = None) -> Bound:
+        """The bound on the risk that a luckiness theorem gives for this ω.
+
+        With no arguments it is the paper's Theorem 8, for the 0-1 loss and no training error.
+
+        Parameters
+        ----------
+        agnostic : bool
+            Take Theorem 9, for any loss in [0, 1] and any training risk ``rhat``.
+        sharp : bool
+            Take symluck's sharper constants for Theorem 8 or 9.
+        form : {"exact", "fast", "bernstein"}, optional
+            Take one of symluck's own, unrefereed, theorems, which all allow training errors. "exact" is the tightest,
+            for the 0-1 loss and a count ``k`` of errors. "fast" is an elementary formula for the 0-1 loss and a rate
+            ``rhat``. "bernstein" is for any loss in [0, 1] and any scale ``tau``. An ω that is read off the sample
+            costs them only a factor of about (ln ω)².
+
+        Returns
+        -------
+        Bound
+            It has the parameters of ω, with ``m``, ``delta`` and the theorem's own.
+
+        Raises
+        ------
+        DomainError
+            If the theorem does not suit ``tau`` or the loss, or if a fixed ω is under 1.
+
+        Examples
+        --------
+        >>> import symluck as sl
+        >>> luckiness = sl.Luckiness(2**20, fixed=True)
+        >>> print(luckiness.bound(agnostic=True).evaluate(m=1000, rhat=0.05, delta=0.05, digits=3))
+        0.509
+        >>> print(luckiness.bound(form="exact").evaluate(m=1000, k=50, delta=0.05, digits=3))
+        0.119
+        """
+        if form is None:
+            theorem, statement = _THEOREMS[bool(agnostic), bool(sharp)][0], self._statement(agnostic, sharp)
+            loss, strata = [BOUNDED_LOSS] if agnostic else [NO_TRAINING_ERROR, ZERO_ONE_LOSS], "Lemma 19"
+        else:
+            self._check_form(form, agnostic, sharp)
+            theorem, statement = FORMS[form][0], self._refined_statement(form)
+            loss, strata = [BOUNDED_LOSS if form == "bernstein" else ZERO_ONE_LOSS], "the counting lemma"
         when = "fixed beforehand" if self.fixed else "read off the sample"
         return Bound(
-            *self._statement(agnostic, sharp),
+            *statement,
             f"{theorem.name} with ω = {formula_text(self.omega)}",
-            assumptions=[
-                *([BOUNDED_LOSS] if agnostic else [NO_TRAINING_ERROR, ZERO_ONE_LOSS]),
-                "the luckiness is ω-small",
-                f"the parameters of ω are {when}",
-            ],
-            source=theorem.source + ("" if self.fixed else ", stratified by Lemma 19"),
+            assumptions=[*loss, "the luckiness is ω-small", f"the parameters of ω are {when}"],
+            source=theorem.source + ("" if self.fixed else f", stratified by {strata}"),
             setting=LUCKINESS,
         )
 
 
-def _binary_log(omega: sympy.Expr) -> sympy.Expr:
-    """lg ω, with the exponent of a power brought down, unless its base could be negative."""
+def _logarithm(omega: sympy.Expr, log: Callable[[Any], Any]) -> sympy.Expr:
+    """A logarithm of ω, with the exponent of a power brought down, unless its base could be negative."""
     base, exponent = omega.as_base_exp()
     factors = sympy.Mul.make_args(base)
-    return exponent * lg(base) if all(f.as_base_exp()[0].is_nonnegative for f in factors) else lg(omega)
+    return exponent * log(base) if all(f.as_base_exp()[0].is_nonnegative for f in factors) else log(omega)
+
+
+def _counts(omega: sympy.Expr, conditions: list[Any]) -> bool:
+    """Whether ω is known to be at least 1."""
+    symbols = {m, delta}.union(*(part.free_symbols for part in (omega, *conditions)))
+    ranges = [relation for symbol in sympy.ordered(symbols) for relation in range_of(symbol).relations(symbol)]
+    return Signs([*conditions, *ranges]).nonnegative(_logarithm(omega, lg))
+
+
+def _whole_bits(omega: sympy.Expr, conditions: list[Any]) -> sympy.Expr:
+    """max(0, ⌈lg ω⌉)."""
+    bits = rebuilt(sympy.ceiling, [_logarithm(omega, lg)])
+    return bits if _counts(omega, conditions) else rebuilt(sympy.Max, [sympy.S.Zero, bits])

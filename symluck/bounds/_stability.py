@@ -28,6 +28,19 @@ nu_stability = _bound(
     source=f"{PAPER}, Section 6.3",
 )
 
+nu_stability_sharp = _bound(
+    rhat + 2 * nu + (1 + 2 * m**2 * nu / (m - 1)) * sqrt(log(1 / delta) / (2 * m)),
+    [m >= 2],
+    "nu_stability_sharp",
+    assumptions=[
+        BOUNDED_LOSS,
+        "the algorithm ignores order",
+        "it is ν-stable on every double sample, even one with repeated points; a ν measured on one sample will not do",
+    ],
+    meanings={"nu": "ν(m, 1), the ν-stability when one example is swapped"},
+    source=f"symluck's answer to {PAPER}, Section 6.3",
+)
+
 bousquet_elisseeff = _bound(
     rhat + 2 * beta + (4 * m * beta + 1) * sqrt(log(1 / delta) / (2 * m)),
     name="bousquet_elisseeff",

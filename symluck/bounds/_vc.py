@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from sympy import Eq, Max, Piecewise, log, sqrt
+from sympy import Eq, Expr, Max, Piecewise, Symbol, log, sqrt
 
 from symluck._symbolic import is_whole
 from symluck.bounds._common import NO_TRAINING_ERROR, VC_CLASS, ZERO_ONE_LOSS
 from symluck.bounds._luckiness import Luckiness
+from symluck.bounds._refined import COUNTED_ERRORS
 from symluck.engine import Bound
-from symluck.functions import BinomialSum, HypergeometricTailInverse
+from symluck.functions import BinomialSum, GhostLimit, HypergeometricTailInverse, SwapKLInverse
 from symluck.lemmas import PAPER
 from symluck.symbols import d, delta, g, k, m, rhat
 
@@ -61,3 +62,48 @@ hypergeometric = _bound(
     meanings=_VC_DIMENSION | {"k": "the number of training errors"},
     source="Leboeuf, LeBlanc and Marchand 2021",
 )
+
+_PATTERNS = BinomialSum(2 * m, d)
+# It is not among the shared symbols, where it would lend its meaning to every user's r.
+_r = Symbol("r", positive=True)
+_EXPOSES = "the chance that the ghost sample exposes a risk above the bound"
+# A rule that looks at m alone, as the ghost size must not depend on the errors observed.
+_GHOSTS_PER_EXAMPLE = 4
+
+vc_exact = _bound(
+    GhostLimit(k, m, _r * delta / BinomialSum(m + g, d), g, _r),
+    [is_whole(d), k <= m, _r < 1],
+    "vc_exact",
+    assumptions=[ZERO_ONE_LOSS, _IN_CLASS, "the ghost size g and the chance r are chosen without seeing k"],
+    meanings=_VC_DIMENSION | {"k": COUNTED_ERRORS, "r": _EXPOSES},
+    source="symluck's exact form of the ghost-sample argument",
+)
+
+vc_consistent = _bound(
+    (_PATTERNS / delta) ** (1 / m) - 1,
+    [is_whole(d)],
+    "vc_consistent",
+    assumptions=[NO_TRAINING_ERROR, ZERO_ONE_LOSS, _IN_CLASS],
+    source="symluck's swap argument with no ghost lemma",
+)
+
+vc_kl = _bound(
+    SwapKLInverse(rhat, log(2 * sqrt(m) * _PATTERNS / delta) / m),
+    [is_whole(d)],
+    "vc_kl",
+    assumptions=[ZERO_ONE_LOSS, _IN_CLASS],
+    source="symluck's swap argument with no ghost lemma, and Maurer 2004",
+)
+
+
+def usual_choices(bound: Bound) -> dict[str, tuple[Expr, str]]:
+    """For each parameter that is the user's to choose and that a table fills in: a formula, and the same in words."""
+    choices: dict[str, tuple[Expr, str]] = {}
+    # A user's own Symbol named g or r may mean anything.
+    has_chance = bound.meanings.get("r") == _EXPOSES
+    if g in bound.parameters and bound.setting:
+        tuned = has_chance or bound.source == vc_exact.source
+        choices["g"] = (m, "m") if tuned else (_GHOSTS_PER_EXAMPLE * m, f"{_GHOSTS_PER_EXAMPLE}m")
+    if has_chance:
+        choices["r"] = sqrt(delta / _PATTERNS), "√(δ/Φ(2m, d))"
+    return choices

@@ -157,7 +157,10 @@ def with_errors_converted(bound: Bound, values: Mapping[str, object]) -> tuple[d
     point = {name: read_values(name, [values[name]], [bound])[0] for name in ("m", *sorted(errors))}
     _check_errors(point, sweeping=False)
     notes: list[str] = []
-    return others | converted_errors(bound, point, point["m"], False, notes), notes
+    try:
+        return others | converted_errors(bound, point, point["m"], False, notes), notes
+    except DomainError as error:  # it is worded to follow the bound's name in a table
+        raise DomainError(f"{printable(bound.name)} {error}.") from None
 
 
 def _check_errors(point: Point, sweeping: bool) -> None:

@@ -7,7 +7,8 @@ from typing import Any
 
 from symluck import symbols
 from symluck._prover import Signs
-from symluck._symbolic import as_expression, is_whole
+from symluck._symbolic import as_expression, is_whole, substitute, variables
+from symluck.bounds import usual_choices
 from symluck.engine import (
     Bound,
     count_of_errors,
@@ -23,9 +24,6 @@ from symluck.errors import DomainError, SymluckError
 from symluck.numerics import format_number
 from symluck.report._findings import Row, denies_errors
 from symluck.report._request import substitutions_of
-
-# A rule that looks at m alone, as the ghost size must not depend on the errors observed.
-_GHOSTS_PER_EXAMPLE = 4
 
 Point = Mapping[str, Fraction]
 
@@ -95,14 +93,29 @@ def _arguments(bound: Bound, point: Point, unknown: str | None, planning: bool, 
     m = wanted["m"] if unknown == "m" else found.get("m")
     if m is not None:
         found |= converted_errors(bound, point, m, planning, notes)
-        if symbols.g in bound.parameters and "g" not in point and bound.setting:
-            found["g"] = _GHOSTS_PER_EXAMPLE * m
-            notes.append(f"g = {_GHOSTS_PER_EXAMPLE}m")
-    if missing := [name for name in wanted if name not in found and name != unknown]:
+        found |= _usual_choices(bound, found | {"m": m}, notes)
+    if missing := [
+        name for name in wanted if name not in {*found, *(() if m is None else usual_choices(bound)), unknown}
+    ]:
         either = m is not None and not {"k", "rhat"} & set(point)
         first = ["k or rhat"] if either and {"k", "rhat"} & set(missing) else []
         names = first + [name for name in missing if not (first and name in ("k", "rhat"))]
         raise DomainError(f"needs {', and '.join(names)}")
+    return found
+
+
+def _usual_choices(bound: Bound, known: Mapping[str, Any], notes: list[str]) -> dict[str, Any]:
+    """The ghost size and the like, where they were left out and everything that they depend on is known."""
+    values = {name: as_expression(value, name) for name, value in known.items()}
+    put_in = {
+        name: substitute(formula, {s: values[s.name] for s in variables(formula) if s.name in values})
+        for name, formula in bound.substitutions.items()
+    }
+    values, found = put_in | values, {}
+    for name, (formula, words) in usual_choices(bound).items():
+        if name not in known and all(symbol.name in values for symbol in variables(formula)):
+            found[name] = substitute(formula, {symbol: values[symbol.name] for symbol in variables(formula)})
+            notes.append(f"{name} = {words}")
     return found
 
 

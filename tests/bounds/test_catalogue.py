@@ -9,7 +9,7 @@ import sympy
 
 import symluck as sl
 from symluck.functions._base import CountingFunction, SpecialFunction
-from symluck.symbols import m, rhat
+from symluck.symbols import m
 from tests.cases import ENTRIES, LEMMAS, TYPICAL, meets_conditions, names, size_name, typical
 from tests.independent import BOUND_FORMULAS, FORMULAS, LEMMA_FORMULAS, real
 
@@ -18,7 +18,7 @@ each_entry = pytest.mark.parametrize("bound", ENTRIES.values(), ids=ENTRIES)
 
 def converging(bound):
     """The entry with the parameters that must shrink or grow with m tied to it."""
-    ties = {"beta": 1 / m, "g": 4 * m}
+    ties = {"beta": 1 / m, "nu": 1 / m, "g": 4 * m}
     return bound.subs({name: value for name, value in ties.items() if name in names(bound)})
 
 
@@ -88,7 +88,7 @@ def test_sample_sizes(bound):
         return
 
     def independently(count):
-        ties = {"beta": Fraction(1, count), "g": 4 * count, size: count}
+        ties = {"beta": Fraction(1, count), "nu": Fraction(1, count), "g": 4 * count, size: count}
         return FORMULAS[bound.name](**{name: (TYPICAL | ties)[name] for name in names(bound)})
 
     least = tied.min_samples(epsilon=epsilon, **values)
@@ -110,8 +110,8 @@ def test_the_leading_term_leads(bound):
         # A relaxed tail has a root of a logarithm beside the logarithm, which takes far longer to fade.
         entry, far = converging(bound).relax(), sympy.exp(10**6)
         leading = entry.asymptotic(size)
-    values = typical(entry) | {size: far} | {name: 0 for name in ("tau", "nu") if name in names(entry)}
-    floor = rhat if "rhat" in values else 0
+    values = typical(entry) | {size: far}
+    floor = leading.as_independent(entry._symbol(size), as_Add=True)[0]
     assert abs(sl.evaluate((entry.expr - floor) / (leading - floor), **values) - 1) < 0.02
 
 

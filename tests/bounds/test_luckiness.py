@@ -6,7 +6,7 @@ import sympy
 
 import symluck as sl
 from symluck.symbols import d, delta, m, nu
-from tests.independent import ceil_lg, ctx, lg, phi, real
+from tests.independent import ceil_lg, ctx, lg, luckiness_bernstein, luckiness_fast, phi, real
 
 VALUES = {"m": 500, "d": 7, "delta": Fraction(1, 20)}
 SUBSETS = sl.BinomialSum(2 * m, d)
@@ -118,3 +118,62 @@ def test_omega_is_counted_at_the_scale_that_is_paid_for():
     # Written into ω, the scale follows ω's own confidence, δ/(2m).
     spelt = sl.Luckiness((1 / scale) ** d, tau=scale).bound(agnostic=True)
     assert spelt.evaluate(**values) == pytest.approx(theorem_9(math.sqrt(math.log(4e6) / 1e5)))
+
+
+AT = {"m": 1000, "delta": Fraction(1, 20)}
+
+
+@pytest.mark.parametrize("form", ["exact", "fast", "bernstein"])
+def test_a_fixed_omega_gives_the_catalogue_entry(form):
+    entry, own = sl.catalogue[f"algorithmic_luckiness_{form}"], sl.Luckiness(2**d, fixed=True).bound(form=form)
+    values = AT | {"d": 20} | ({"k": 50} if form == "exact" else {"rhat": 0.05})
+    assert own.evaluate(**values) == entry.evaluate(**values, **({"tau": 0} if form == "bernstein" else {}))
+
+
+@pytest.mark.parametrize(
+    ("errors", "expected"), [(0, 0.0331891829426), (5, 0.0486926992355), (50, 0.131004919760), (200, 0.324172031294)]
+)
+def test_an_omega_read_off_the_sample_costs_a_squared_logarithm(errors, expected):
+    assert sl.Luckiness(2**d).bound(form="exact").evaluate(d=20, k=errors, **AT) == pytest.approx(expected, rel=1e-11)
+
+
+@pytest.mark.parametrize("c", [Fraction(1, 10**9), 3])
+def test_the_counting_lemma_leaves_the_delta_in_omega_whole(c):
+    """ω is taken at δ/4, and is priced as 1 where it is less."""
+    omega, rate, scale = max(1, c * 1000 * 80), Fraction(1, 20), Fraction(1, 100)
+    formula, values = sympy.Symbol("c") * m / delta, AT | {"c": c, "rhat": rate}
+    ranked = ctx.log(real(omega) * 3 / 4 * (2 + ctx.log(real(omega))) ** 2)
+    levelled = ctx.log(2 ** ceil_lg(omega) * (ceil_lg(omega) + 1) * (ceil_lg(omega) + 2))
+    for tau, form, expected in [
+        (0, "fast", luckiness_fast(1000, rate, ranked, AT["delta"])),
+        (0, "bernstein", luckiness_bernstein(1000, rate, 0, ranked, AT["delta"])),
+        (scale, "bernstein", luckiness_bernstein(1000, rate, scale, levelled, AT["delta"])),
+    ]:
+        assert close(sl.Luckiness(formula, tau=tau).bound(form=form).evaluate(**values), expected)
+
+
+@pytest.mark.parametrize("form", ["exact", "fast", "bernstein"])
+@pytest.mark.parametrize("fixed", [True, False])
+def test_each_form_relaxes_and_inverts(form, fixed):
+    bound = sl.Luckiness(SUBSETS, fixed).bound(form=form)
+    values = {"d": 5, "delta": 0.05} | ({"k": 2} if form == "exact" else {"rhat": 0.01})
+    least = bound.min_samples(epsilon=0.1, **values)
+    assert bound.evaluate(m=least, **values) <= 0.1 < bound.evaluate(m=least - 1, **values)
+    assert 1 <= bound.relax().evaluate(m=least, **values) / bound.evaluate(m=least, **values) < 1.5
+
+
+@pytest.mark.parametrize(
+    ("luckiness", "options", "message"),
+    [
+        (sl.Luckiness(2, tau=0.1), {"form": "exact"}, "scale tau > 0"),
+        (sl.Luckiness(1 / sl.symbols.tau), {"form": "fast"}, "scale tau > 0"),
+        (sl.Luckiness(2), {"form": "fast", "agnostic": True}, "needs the 0-1 loss"),
+        (sl.Luckiness(2), {"form": "bernstein", "sharp": True}, "Give one of them"),
+        (sl.Luckiness(2), {"form": "Exact"}, "form must be"),
+        (sl.Luckiness(2), {"form": ["exact"]}, "form must be"),
+        (sl.Luckiness(m ** sympy.Symbol("k")), {"form": "exact"}, "a k of its own"),
+    ],
+)
+def test_a_form_that_does_not_suit_is_refused(luckiness, options, message):
+    with pytest.raises(sl.DomainError, match=message):
+        luckiness.bound(**options)

@@ -130,7 +130,10 @@ class Solver(Loosening):
         terms = terms_of(v**2 - u**2, m)
         sums = {term.power: total([one for one in terms if one.power == term.power], m) for term in terms}
         excess = {power: part for power, part in sums.items() if not self.signs.holds(relation(part, "==", 0))}
-        if len({*excess, *(term.power for term in terms_of(u, m))}) > 1 or not all(is_slow(x.rest, m) for x in terms):
+        powers = {*excess, *(term.power for term in terms_of(u, m))}
+        # Squaring must leave one power of m, or else a quadratic in one.
+        quadratic = all(x.rest == 1 for x in terms) and any(powers <= {0, power, 2 * power} for power in powers)
+        if not (len(powers) <= 1 or quadratic) or not all(is_slow(x.rest, m) for x in terms):
             return None
         if not all(map(self.signs.nonnegative, (u, v, *excess.values()))):
             return None

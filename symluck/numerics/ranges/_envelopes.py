@@ -45,6 +45,8 @@ def binomial_sum_span(n: Span, d: Span) -> Span:
     """Φ rises in both arguments, and ∂ ln Φ / ∂n <= min(ln 2, (d + 1)/(n - d))."""
     if d.value.lo < 0:
         raise Unbounded
+    if d.constant == 0:
+        return Span.of(ONE)
     value = _span.monotone(binomial_sum, (1, 1), (n, d)).value
 
     def rate() -> Interval:

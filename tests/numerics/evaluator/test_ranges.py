@@ -14,6 +14,8 @@ TIED = {
     name: sl.catalogue[name].subs(**ties)
     for name, ties in {
         "hypergeometric": {"g": 4 * m},
+        "vc_exact": {"g": m, "r": 1 / (m + 1)},
+        "test_set_anytime": {"k": m / 4},
         "uniform_stability": {"beta": 1 / m},
         "occam": {"d": m / 8, "delta": 1 / m},
         "test_set": {"k": m / 4},

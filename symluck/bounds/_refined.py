@@ -1,0 +1,75 @@
+"""The luckiness theorems at full strength. Each is a formula in the price W that is paid for the lucky set's cover."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from sympy import Expr, Rational, log, sqrt
+
+from symluck.bounds._common import BOUNDED_LOSS, LUCKINESS, ZERO_ONE_LOSS
+from symluck.engine import Bound
+from symluck.functions import GhostLimit
+from symluck.lemmas import PAPER
+from symluck.symbols import d, delta, k, m, rhat, tau
+
+
+class Price(NamedTuple):
+    """W, and its natural logarithm as it is best written."""
+
+    size: Expr
+    nats: Expr
+
+
+def _swap_limit(risk: Expr, rate: Expr) -> Expr:
+    """Q(m·risk)/m at L = m·rate, for the Q of the swap lemma."""
+    return risk + 2 * sqrt(risk * rate) + rate / log(2)
+
+
+def _exact(price: Price) -> Expr:
+    return GhostLimit(k, m, delta / (12 * price.size), m, Rational(1, 3))
+
+
+def _fast(price: Price) -> Expr:
+    return _swap_limit(rhat, (price.nats + log(8 / delta)) / m)
+
+
+def _bernstein(price: Price) -> Expr:
+    # (x + 1/2 + sqrt(x + 1/4))/m, written as a square so that it can be solved for m
+    ghost_risk = _swap_limit(rhat + 2 * tau, (price.nats + log(4 / delta)) / m)
+    return (sqrt(ghost_risk + 1 / (4 * m)) + 1 / (2 * sqrt(m))) ** 2
+
+
+_BITS = Price(2**d, d * log(2))
+COUNTED_ERRORS = "the number of training errors; at k = m the bound is 1"
+_SMALL = "d is fixed beforehand, and the luckiness is ω-small"
+_bound = partial(Bound, setting=LUCKINESS, meanings={"d": "a number of bits with ω(δ/4) ≤ 2^d"})
+
+algorithmic_luckiness_exact = _bound(
+    _exact(_BITS),
+    [k <= m],
+    "algorithmic_luckiness_exact",
+    assumptions=[ZERO_ONE_LOSS, _SMALL],
+    meanings=_bound.keywords["meanings"] | {"k": COUNTED_ERRORS},
+    source=f"symluck's exact form of {PAPER}, Theorems 8 and 9",
+)
+
+algorithmic_luckiness_fast = _bound(
+    _fast(_BITS),
+    name="algorithmic_luckiness_fast",
+    assumptions=[ZERO_ONE_LOSS, _SMALL],
+    source=f"symluck's fast-rate form of {PAPER}, Theorems 8 and 9",
+)
+
+algorithmic_luckiness_bernstein = _bound(
+    _bernstein(_BITS),
+    name="algorithmic_luckiness_bernstein",
+    assumptions=[BOUNDED_LOSS, f"{_SMALL} at scale tau"],
+    source=f"symluck's fast-rate form of {PAPER}, Theorem 9",
+)
+
+# By the name that `Luckiness.bound` takes: the entry, and its formula at any price.
+FORMS: dict[str, tuple[Bound, Callable[[Price], Expr]]] = {
+    "exact": (algorithmic_luckiness_exact, _exact),
+    "fast": (algorithmic_luckiness_fast, _fast),
+    "bernstein": (algorithmic_luckiness_bernstein, _bernstein),
+}
