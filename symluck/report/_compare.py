@@ -12,7 +12,7 @@ from symluck._text import printable
 from symluck.engine import Bound, Kind, confidence_note, count_of_errors, parameters_of
 from symluck.errors import DomainError
 from symluck.numerics import format_number
-from symluck.numerics.arithmetic import read_digits
+from symluck.numerics.arithmetic import is_array, read_digits
 from symluck.report._findings import Findings, Row, grouped
 from symluck.report._range import Range, read_range
 from symluck.report._request import Selection, read_values, select
@@ -94,11 +94,6 @@ def sweep(
         else:
             [given[name]] = read_values(name, [value], selected.values())
     return Table(tabulate(selected, given, swept, digits, progress))
-
-
-def is_array(value: object) -> bool:
-    """Whether a value is several numbers rather than one."""
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes) and getattr(value, "ndim", 1) != 0
 
 
 def tabulate(

@@ -12,7 +12,8 @@ from symluck._extras import installed
 from symluck._text import printable, quoted
 from symluck.errors import DomainError
 from symluck.numerics import to_float
-from symluck.report._compare import FIXED_COUNT, confidence_notes, is_array, tabulate
+from symluck.numerics.arithmetic import is_array
+from symluck.report._compare import FIXED_COUNT, confidence_notes, tabulate
 from symluck.report._findings import Findings, Row, assignments, denies_errors, grouped
 from symluck.report._layout import title
 from symluck.report._range import Range, read_range
