@@ -1,8 +1,10 @@
 """Write the catalogue page and the README's picture from the package: ``python docs/generate.py``."""
 
+import re
 from pathlib import Path
 
 import symluck as sl
+from symluck.bounds import DESCRIPTIONS, FIRST_CHOICES, TIGHTER, definitions_in
 from symluck.engine import conditions_text, inequality_latex
 from symluck.lemmas import LEMMAS
 
@@ -16,6 +18,14 @@ INTRODUCTION = """\
 A risk bound holds with probability at least 1 − δ over m independent examples. R is the true risk, and R̂ (`rhat`) the
 empirical one. Φ, BinInv, HypInv and klInv are [special functions](python.md#special-functions). A value of 1 or more is
 vacuous: it is reported as it is, and flagged. A name keeps its meaning for good, so a sharper constant gets a new name.
+
+An entry whose source begins "symluck's" is our own theorem, and is **unrefereed**. "Tighter" names an entry that
+assumes no more, and that was never larger at any point tested where the first is under 1.
+
+Most questions need one of these. `symluck list` prints the same descriptions.
+
+| Bound | Use it for |
+|---|---|
 """
 
 
@@ -25,12 +35,15 @@ def entry(bound: sl.Bound) -> str:
     )
     facts = {
         "Parameters": meanings,
+        "Where": " ".join(definitions_in(bound)),
         "Conditions": f"`{conditions_text(bound.conditions)}`",
         "Assumes": "; ".join(bound.assumptions),
-        "Source": bound.source,
+        "Source": bound.source + " (unrefereed)" * bound.source.startswith("symluck's"),
+        "Tighter": re.sub(r"^\w+", r"`\g<0>`", str(TIGHTER.get(bound.name, ""))),
     }
     lines = "".join(f"- {label}: {text}\n" for label, text in facts.items() if text)
-    return f"### `{bound.name}`\n\n```math\n{inequality_latex(bound)}\n```\n\n{lines}"
+    about = f"{DESCRIPTIONS[bound.name]}\n\n" if bound.name in DESCRIPTIONS else ""
+    return f"### `{bound.name}`\n\n{about}```math\n{inequality_latex(bound)}\n```\n\n{lines}"
 
 
 def catalogue_page() -> str:
@@ -38,7 +51,7 @@ def catalogue_page() -> str:
     for bound in sl.catalogue.values():
         sections.setdefault(f"`sl.bounds`: {bound.setting}", []).append(bound)
     sections["`sl.lemmas`"] = list(LEMMAS.values())
-    parts = [INTRODUCTION]
+    parts = [INTRODUCTION + "".join(f"| [`{name}`](#{name}) | {DESCRIPTIONS[name]} |\n" for name in FIRST_CHOICES)]
     for title, members in sections.items():
         parts += [f"## {title}\n", *map(entry, members)]
     return "\n".join(parts)

@@ -6,6 +6,7 @@ from symluck._moved import publish as _publish
 from symluck.bounds._catalogue import by_name, catalogue
 from symluck.bounds._common import BEST_KNOWN
 from symluck.bounds._ghost import best_ghost_size
+from symluck.bounds._guide import DESCRIPTIONS, FIRST_CHOICES, TIGHTER, Rival, definitions_in
 from symluck.bounds._luckiness import Luckiness
 from symluck.bounds._necessary import necessary_samples
 from symluck.bounds._vc import usual_choices

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from symluck._text import Index
 from symluck.bounds import _compression, _held_out, _margin, _pac_bayes, _refined, _stability, _theorems, _vc
+from symluck.bounds._guide import DESCRIPTIONS, TIGHTER
 from symluck.engine import Bound
 from symluck.lemmas import LEMMAS
 
@@ -15,6 +16,11 @@ _DECLARED = {name: entry for family in _FAMILIES for name, entry in vars(family)
 catalogue: Mapping[str, Bound] = Index(
     "bound", {name: entry for name, entry in _DECLARED.items() if name == entry.name and name not in LEMMAS}
 )
+
+# Help on an entry opens with this. A bound that is derived from the entry does not inherit it.
+for _name, _entry in catalogue.items():
+    _advice = f" Tighter under the same assumptions: {TIGHTER[_name]}." if _name in TIGHTER else ""
+    vars(_entry)["_summary"] = DESCRIPTIONS[_name] + _advice
 
 
 class _Forgiving(Index[Bound]):

@@ -33,6 +33,7 @@ class Luckiness:
 
     A luckiness scores a training sample. It is ω-small if, except with probability delta, the hypotheses that the
     algorithm learns from equally lucky or luckier halves of a double sample have a cover of at most ω elements.
+    That is yours to prove: symluck takes it on trust.
 
     Parameters
     ----------
@@ -44,9 +45,10 @@ class Luckiness:
         stratified to pay for that.
     tau : number or sympy.Expr
         The scale of the cover. At 0, ω counts distinct loss patterns. A symbol named ``tau`` in ω stands for this
-        scale. If ω has ``delta`` and no ``tau``, it is taken to count at the scale for that ``delta``.
+        scale. It does not move with the ``delta`` in ω. If ω has ``delta`` and no ``tau``, a scale that depends on
+        ``delta`` is paid for at the same confidence as ω.
     conditions : iterable of SymPy relations
-        What the parameters must satisfy for ω to be valid.
+        What the parameters must satisfy for ω to be valid, as 1 ≤ d ≤ m for (em/d)^d.
 
     Raises
     ------
@@ -190,6 +192,13 @@ class Luckiness:
         ------
         DomainError
             If the theorem does not suit ``tau`` or the loss, or if a fixed ω is under 1.
+
+        Notes
+        -----
+        A fixed ω puts d = lg ω(δ/4) into the theorem, with the condition ω ≥ 1. One that is read off the sample puts
+        d = max(0, ⌈lg ω(wδ/4)⌉) and replaces δ by wδ. The weight w is 2/m; if ``sharp`` it is 1/m, or 1/(2m) if also
+        ``agnostic``. A ``form`` leaves δ whole, and replaces 2^d by ¾ ω (2 + ln ω)² at scale 0, or by
+        2^d (d + 1)(d + 2) with d = max(0, ⌈lg ω⌉) at any other scale.
 
         Examples
         --------

@@ -1,17 +1,18 @@
 """`symluck list`."""
 
 import argparse
+import textwrap
 
 from symluck.cli._output import print_json, terminal_width
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.description = "Name every bound and lemma, with its parameters."
+    parser.description = "Describe every bound, starting with those that most people need, and name the lemmas."
     parser.epilog = "examples:\n  symluck list\n  symluck list --json"
 
 
 def run(args: argparse.Namespace) -> int:
-    from symluck.bounds import catalogue
+    from symluck.bounds import DESCRIPTIONS, FIRST_CHOICES, catalogue
     from symluck.lemmas import LEMMAS
 
     entries = [*catalogue.values(), *LEMMAS.values()]
@@ -21,6 +22,7 @@ def run(args: argparse.Namespace) -> int:
             "setting": entry.setting or "lemma",
             "parameters": [symbol.name for symbol in entry.parameters],
             "source": entry.source,
+            "description": DESCRIPTIONS.get(entry.name),
         }
         for entry in entries
     ]
@@ -28,19 +30,26 @@ def run(args: argparse.Namespace) -> int:
         print_json(rows)
         return 0
 
-    from rich.console import Console
-    from rich.table import Table
+    # The descriptions are written in order of usefulness, and the lemmas come last.
+    by_name = {entry.name: entry for entry in entries}
+    sections: dict[str, list[str]] = {}
+    for name in dict.fromkeys([*FIRST_CHOICES, *DESCRIPTIONS, *LEMMAS]):
+        heading = "Start here" if name in FIRST_CHOICES else by_name[name].setting or "lemmas"
+        sections.setdefault(heading[0].upper() + heading[1:], []).append(name)
 
-    table = Table(box=None, pad_edge=False)
-    for heading in ("setting", "name", "parameters"):
-        table.add_column(heading, no_wrap=heading == "name")
-    last = None
-    for row in rows:
-        table.add_row(
-            "" if row["setting"] == last else str(row["setting"]), str(row["bound"]), " ".join(row["parameters"])
+    def say(text: str, indent: str = "") -> None:
+        print(
+            textwrap.fill(
+                text, terminal_width(), initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+            )
         )
-        last = row["setting"]
-    console = Console(width=terminal_width(), markup=False, highlight=False)
-    console.print(table)
-    console.print('\n"symluck show NAME" states one, with its conditions and source.')
+
+    for heading, names in sections.items():
+        say(heading)
+        for name in names:
+            say(f"{name} ({', '.join(symbol.name for symbol in by_name[name].parameters)})", "  ")
+            if name in DESCRIPTIONS:
+                say(DESCRIPTIONS[name], " " * 6)
+        print()
+    say('"symluck show NAME" states one, with its conditions and source, and names any that is tighter.')
     return 0

@@ -16,9 +16,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from symluck._symbolic.printing import condition_text, formula_latex, formula_text, plain_text
     from symluck._text import in_ascii
+    from symluck.bounds import DESCRIPTIONS, TIGHTER, definitions_in
     from symluck.engine import conditions_text, inequality_latex
 
     bound = find_bound(args.bound)
+    description, rival = DESCRIPTIONS.get(bound.name), TIGHTER.get(bound.name)
     if args.json:
         print_json(
             {
@@ -31,13 +33,18 @@ def run(args: argparse.Namespace) -> int:
                 "conditions": [condition_text(condition) for condition in bound.conditions],
                 "assumptions": list(bound.assumptions),
                 "source": bound.source,
+                "description": description,
+                "tighter": str(rival) if rival else None,
             }
         )
     elif args.latex:
         print(in_ascii(inequality_latex(bound)))
     else:
         print(f"{bound.name}: {bound.quantity} <= {formula_text(bound.expr)}")
-        print_field("where:", [f"{name} is {meaning}" for name, meaning in bound.meanings.items()])
+        print_field("about:", [description] if description else [])
+        meanings = [f"{name} is {meaning}" for name, meaning in bound.meanings.items()]
+        print_field("where:", [*meanings, *definitions_in(bound)])
         print_field("conditions:", [conditions_text(bound.conditions)])
         print_grounds(bound.assumptions, bound.source)
+        print_field("tighter:", [str(rival)] if rival else [])
     return 0

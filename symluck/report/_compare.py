@@ -28,12 +28,34 @@ _MOST_ROWS = 1_000_000
 def compare(bounds: Selection = None, *, best: bool = False, digits: int | None = None, **values: object) -> Table:
     """Tabulate bounds at the given values or, with ``epsilon`` in place of ``m``, the sample size that each needs.
 
-    ``bounds`` lists names and ``Bound`` objects, or maps labels to them. The default is the whole catalogue. A bound
-    that does not apply keeps its row, with the reason. Give the errors as a count ``k`` or as a rate ``rhat``.
+    A bound that does not apply keeps its row, with the reason.
 
-    ``best=True`` shares ``delta`` equally among the bounds listed, so that the least, ``table.best``, is a guarantee.
-    ``digits`` is how many to show, rounded up: 4 by default. Rows, CSV and JSON have at least 15.
+    Parameters
+    ----------
+    bounds : list or dict, optional
+        Catalogue names and `Bound` objects, or a dictionary from labels to them. The default is the whole catalogue,
+        which prints with the least value of each group first, and with one line for all the rows that lack a parameter.
+    best : bool
+        Share ``delta`` equally among the bounds listed, so that the least, ``table.best``, is a guarantee.
+    digits : int, optional
+        How many digits to show, rounded up: 4 by default. Rows, CSV and JSON have at least 15.
+    **values : number or str
+        ``delta``, one of ``m`` and ``epsilon``, and the bounds' other parameters. Give the errors as a count ``k`` or
+        as a rate ``rhat``, and the other follows.
 
+    Returns
+    -------
+    Table
+        One row for each bound.
+
+    Raises
+    ------
+    DomainError
+        If a name is unknown, a value is one that no bound could take, or ``best`` is asked of bounds that one set of
+        numbers cannot describe.
+
+    Examples
+    --------
     >>> import symluck as sl
     >>> table = sl.compare(["vc", "vapnik"], m=1000, d=10, k=0, delta=0.05)
     >>> print(table["vc"].value)
@@ -50,7 +72,7 @@ def compare(bounds: Selection = None, *, best: bool = False, digits: int | None 
     given = {name: read_values(name, [value], selected.values())[0] for name, value in values.items()}
     if best:
         return Table(_best_of(selected, given, digits))
-    findings = tabulate(selected, given, {}, digits, None)
+    findings = replace(tabulate(selected, given, {}, digits, None), whole_catalogue=bounds is None)
     rivals = sum(row.value is not None and row.quantity == "risk" for row in findings.rows)
     if rivals > 1 and "delta" in given and not findings.sample_sizes:
         warning = "Each bound holds on its own. To pick the least after seeing the data, split delta among them."
@@ -67,11 +89,35 @@ def sweep(
     progress: bool | None = None,
     **values: object,
 ) -> Table:
-    """Like ``compare``, where values may be lists or arrays: every combination of them is visited.
+    """Tabulate bounds as `compare` does, at every combination of several values.
 
-    ``over=("m", 100, 10**7)`` makes such a list, of up to ``points`` values evenly spaced in the logarithm. A progress
-    bar appears once a sweep has taken two seconds; ``progress`` forces it on or off.
+    Parameters
+    ----------
+    bounds : list or dict, optional
+        As for `compare`.
+    over : tuple, optional
+        A name and two ends, such as ``("m", 100, 10**7)``, for values that are evenly spaced in the logarithm.
+    points : int
+        The most values that ``over`` makes.
+    digits : int, optional
+        How many digits to show, rounded up: 4 by default.
+    progress : bool, optional
+        Force the progress bar on or off. By default it appears once the sweep has taken two seconds.
+    **values : number, str, list or array
+        As for `compare`, but each may be several numbers.
 
+    Returns
+    -------
+    Table
+        One row for each bound at each point. `Table.column` lists one bound's values.
+
+    Raises
+    ------
+    DomainError
+        If a name is unknown, a value is one that no bound could take, or there would be over a million rows.
+
+    Examples
+    --------
     >>> import symluck as sl
     >>> sl.sweep("test_set", epsilon=0.05, k=[0, 1], delta=0.05).column("test_set")
     [59, 93]

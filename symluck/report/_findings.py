@@ -1,5 +1,6 @@
 """What a comparison found, apart from how it is shown."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -41,6 +42,8 @@ class Findings:
     digits: int
     notes: tuple[str, ...]
     best: Row | None = None
+    # Nobody chose the rows of the whole catalogue, so they are shown in order of merit.
+    whole_catalogue: bool = False
 
 
 def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:
@@ -74,6 +77,12 @@ def short_value(row: Row, digits: int) -> str:
     longest = max(digits, len(full_value(row)))
     texts = (format(row.value, f".{count}g") for count in range(digits, longest + 1))
     return next((text for text in texts if row.value >= 1 or text.rstrip("0") not in ("1", "1.")), full_value(row))
+
+
+def lacking(row: Row) -> str:
+    """The parameters that a row needs, if that is all that keeps it from having a value."""
+    missing = re.fullmatch(r"needs ((?:k or rhat|\w+)(?:, and \w+)*)", row.reason)
+    return missing[1].replace(", and ", " and ") if missing else ""
 
 
 def denies_errors(assumptions: Iterable[str]) -> str:

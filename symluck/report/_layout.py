@@ -1,10 +1,10 @@
 """Arranging findings as headings and cells of plain text, which each format then escapes and draws."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from symluck.numerics import format_number
-from symluck.report._findings import Findings, Row, assignments, denies_errors, grouped, short_value
+from symluck.report._findings import Findings, Row, assignments, denies_errors, grouped, lacking, short_value
 
 _NO_VALUE = "n/a"
 _VACUOUS_MARK = "*"
@@ -45,9 +45,27 @@ def lay_out(findings: Findings, width: int | None = None, most_points: int | Non
         grids = [*_sweep_grids(findings, width, most_points), _sweep_legend(findings)]
         if any(row.vacuous for row in findings.rows):
             notes.insert(0, f"Values marked {_VACUOUS_MARK} are vacuous: 1 or more.")
+    elif findings.whole_catalogue:
+        shown = [row for row in findings.rows if not lacking(row)]
+        grids = [_comparison_grid(replace(findings, rows=_by_merit(shown)))] if shown else []
+        notes[:0] = _folded(findings.rows)
     else:
         grids = [_comparison_grid(findings)]
     return Sheet(title(findings), grids, notes)
+
+
+def _by_merit(rows: Sequence[Row]) -> tuple[Row, ...]:
+    """Within each group the least value first, and last the rows that have none. A group with no value goes last."""
+    groups = grouped(rows, lambda row: (_heading(row), row.meaning_of_d)).values()
+    ranked = [sorted(group, key=lambda row: (row.value is None, row.value or 0)) for group in groups]
+    return tuple(row for group in sorted(ranked, key=lambda group: group[0].value is None) for row in group)
+
+
+def _folded(rows: Sequence[Row]) -> list[str]:
+    """One line for all the rows that only lack a parameter."""
+    needs = grouped(filter(lacking, rows), lacking)
+    parts = (f"{missing} for {', '.join(row.bound for row in own)}" for missing, own in needs.items())
+    return [f"For more rows, give {'; '.join(parts)}."] if needs else []
 
 
 def title(findings: Findings) -> str:

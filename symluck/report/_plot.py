@@ -54,13 +54,40 @@ def plot(
     progress: bool | None = None,
     **values: object,
 ) -> "Axes":
-    """Draw bounds against the parameter in ``over=(name, low, high)``, on log axes, and return the matplotlib Axes.
+    """Draw bounds, or the sample sizes that they need, against one parameter on logarithmic axes.
 
-    Bounds and values are as for ``compare``. With ``epsilon``, in ``over`` or as a value, the curves are sample sizes.
-    A value for the parameter in ``over`` is marked with a dot on each curve.
     The vacuous region is shaded. A bound is drawn only where it applies, and a caption says why not elsewhere.
-    ``points`` defaults to 100, or 40 for sample sizes. On Axes as narrow as a paper's column, the type is set to suit.
 
+    Parameters
+    ----------
+    bounds : list or dict, optional
+        As for `compare`.
+    over : tuple
+        The parameter on the horizontal axis and its two ends, such as ``("m", 100, 10**7)``.
+    points : int, optional
+        How many points to evaluate: 100 by default, or 40 for sample sizes.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; by default, a new figure. On Axes as narrow as a paper's column, the type is set to suit.
+    progress : bool, optional
+        Force the progress bar on or off.
+    **values : number or str
+        As for `compare`. With ``epsilon``, here or in ``over``, the curves are sample sizes. A value for the parameter
+        in ``over`` is marked with a dot on each curve.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes that were drawn on.
+
+    Raises
+    ------
+    DomainError
+        If a name or a value is refused as in `compare`, or no bound applies anywhere in the range.
+    MissingExtra
+        If matplotlib is not installed.
+
+    Examples
+    --------
     >>> import symluck as sl
     >>> from matplotlib.figure import Figure
     >>> ax = sl.plot(["vc", "vapnik"], over=("m", 100, 10**7), d=10, k=0, delta=0.05, ax=Figure().subplots())

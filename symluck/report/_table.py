@@ -28,10 +28,17 @@ class Table:
     It prints as text, shows as HTML in Jupyter, and iterates over its rows. ``table["vc"]`` is that bound's row, and
     ``table.column("vc")`` its values along a sweep.
 
-    A row has ``bound`` (the name), ``given``, ``value``, ``vacuous``, ``reason``, ``setting``, ``quantity``,
-    ``meaning_of_d``, ``assumptions``, ``notes`` and ``source``. Where the bound does not apply, ``value`` is None and
-    ``reason`` says why.
+    Attributes
+    ----------
+    rows : tuple
+        One row for each bound at each point. A row has ``bound`` (the name), ``given``, ``value``, ``vacuous``,
+        ``reason``, ``setting``, ``quantity``, ``meaning_of_d``, ``assumptions``, ``notes`` and ``source``. Where the
+        bound does not apply, ``value`` is None and ``reason`` says why.
+    best : row or None
+        After ``compare(..., best=True)``, the least row that applies.
 
+    Examples
+    --------
     >>> import symluck as sl
     >>> table = sl.compare(["vc", "test_set"], m=100, d=3, k=20, delta=0.05)
     >>> print(table["test_set"].value)
@@ -54,7 +61,29 @@ class Table:
         return self._findings.best
 
     def column(self, name: str) -> list[object]:
-        """A bound's value at each point of a sweep, with None where it does not apply."""
+        """A bound's value at each point of a sweep, with None where it does not apply.
+
+        Parameters
+        ----------
+        name : str
+            The bound's name, or the label that it was given.
+
+        Returns
+        -------
+        list
+            The values, in the order of the points.
+
+        Raises
+        ------
+        DomainError
+            If the table has no such bound.
+
+        Examples
+        --------
+        >>> import symluck as sl
+        >>> sl.sweep(["test_set", "vc"], epsilon=0.05, k=[0, 1], d=1, delta=0.05).column("test_set")
+        [59, 93]
+        """
         return [row.value for row in self._rows_of(name)]
 
     def __len__(self) -> int:
@@ -81,7 +110,22 @@ class Table:
         raise UnknownName(f"this table has no bound named {quoted(name)}.{hint}")
 
     def to_markdown(self) -> str:
-        """The table in GitHub's Markdown."""
+        """The table in GitHub's Markdown.
+
+        Returns
+        -------
+        str
+            The title, a pipe table and the notes.
+
+        Examples
+        --------
+        >>> import symluck as sl
+        >>> table = sl.compare(["test_set"], epsilon=0.05, k=0, delta=0.05)
+        >>> print(table.to_markdown())
+        **Examples needed at epsilon = 0.05, k = 0, delta = 0.05**
+        ...
+        | test\\_set | 59 | ...
+        """
         return as_markdown(lay_out(self._findings))
 
     def to_latex(self, *, bare: bool = False, raw_labels: bool = False) -> str:
@@ -98,6 +142,12 @@ class Table:
         Returns
         -------
         str
+            LaTeX, in ASCII.
+
+        Raises
+        ------
+        DomainError
+            If ``raw_labels`` is asked for without ``bare``.
 
         Examples
         --------
@@ -117,11 +167,39 @@ class Table:
         return as_tabular(self._findings, raw_labels) if bare else as_latex(lay_out(self._findings, _LATEX_WIDTH))
 
     def to_csv(self) -> str:
-        """A line for each row, with all its digits and its source."""
+        """A line for each row, with all its digits and its source.
+
+        Returns
+        -------
+        str
+            CSV with a header. Text that a spreadsheet would run as a formula gets a leading apostrophe.
+
+        Examples
+        --------
+        >>> import symluck as sl
+        >>> table = sl.compare(["test_set"], epsilon=0.05, k=0, delta=0.05)
+        >>> import csv
+        >>> next(csv.DictReader(table.to_csv().splitlines()))["value"]
+        '59'
+        """
         return as_csv(self._findings)
 
     def to_json(self) -> str:
-        """The rows, with all their digits and their sources. Numbers are strings."""
+        """The rows, with all their digits and their sources. Numbers are strings.
+
+        Returns
+        -------
+        str
+            A JSON object with ``values`` (bounds or sample sizes), ``given``, ``rows``, ``best`` and ``notes``.
+
+        Examples
+        --------
+        >>> import symluck as sl
+        >>> table = sl.compare(["test_set"], epsilon=0.05, k=0, delta=0.05)
+        >>> import json
+        >>> json.loads(table.to_json())["rows"][0]["value"]
+        '59'
+        """
         return as_json(self._findings)
 
     def __str__(self) -> str:

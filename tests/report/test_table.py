@@ -167,3 +167,26 @@ def test_looking_up_rows(everything):
         everything["vapnick"]
     with pytest.raises(sl.DomainError, match="column"):
         sl.sweep("vc", m=[10, 20], d=1, delta=0.05)["vc"]
+
+
+def test_the_whole_catalogue_prints_in_order_of_merit_and_keeps_its_rows():
+    values = {"m": 1000, "d": 10, "k": 5, "delta": 0.05}
+    table = sl.compare(**values)
+    starts = [line.split()[0] for line in str(table).splitlines() if line.startswith("  ") and line[2] != " "]
+    assert starts[:8] == [
+        "vc_exact",
+        "vc_kl",
+        "hypergeometric",
+        "vapnik",
+        "rademacher_vc",
+        "vc_agnostic",
+        "vc",
+        "vc_consistent",
+    ]
+    assert starts[-1] == "margin_compression" and "mcallester" not in starts
+    for text in (" ".join(str(table).split()), table._repr_html_(), table.to_markdown().replace("\\", "")):
+        assert "KL for pac_bayes_kl, mcallester;" in text
+    assert len(table.rows) == len(sl.catalogue) and [row.bound for row in table][:2] == ["vc", "vc_agnostic"]
+    assert table["mcallester"].reason == "needs KL" and "mcallester" in table.to_csv()
+    listed = str(sl.compare(["mcallester", "vapnik", "vc_kl"], **values))
+    assert listed.index("needs KL") < listed.index("vapnik") < listed.index("vc_kl")
