@@ -17,7 +17,7 @@ def compare(capsys, monkeypatch, tmp_path):
 def test_the_whole_catalogue_fits_the_terminal(compare):
     code, out, err = compare("m=1e4 d=10 delta=0.05")
     assert (code, err) == (0, "")
-    assert set(sl.catalogue) <= set(out.split())
+    assert set(sl.catalogue) <= {word.strip(",;.") for word in out.split()}
     assert max(map(len, out.splitlines())) <= 80
 
 
