@@ -1,7 +1,7 @@
 """From an ω-small luckiness to a bound."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, Literal
 
 import sympy
 from sympy.logic.boolalg import Boolean
@@ -166,7 +166,9 @@ class Luckiness:
             )
 
     @exclusive
-    def bound(self, agnostic: bool = False, sharp: bool = False, *, form: Any = None) -> Bound:
+    def bound(
+        self, agnostic: bool = False, sharp: bool = False, *, form: Literal["exact", "fast", "bernstein"] | None = None
+    ) -> Bound:
         """The bound on the risk that a luckiness theorem gives for this ω.
 
         With no arguments it is the paper's Theorem 8, for the 0-1 loss and no training error.
