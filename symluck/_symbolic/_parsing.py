@@ -18,6 +18,7 @@ from symluck.symbols import USAGE
 LONGEST, DEEPEST = 1000, 40
 _SIGNS = str.maketrans({"−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "²": "^2", "³": "^3", "√": " sqrt"})
 _CONSTANTS = {"e": sympy.E, "E": sympy.E, "pi": sympy.pi}
+_LETTERS = {"zeta"}  # a function where it is called, and otherwise a symbol
 _SPELLINGS = {"eps": "epsilon", "lamda": "lambda"}
 
 
@@ -40,6 +41,9 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Any], Any]] = {
     "ceil": (_calling(sympy.ceiling), (1,)),
     "abs": (_calling(sympy.Abs), (1,)),
     "binomial": (_calling(sympy.binomial), (2,)),
+    **{name: (_calling(getattr(sympy, name)), (2,)) for name in ("lowergamma", "uppergamma")},
+    **{name: (_calling(getattr(sympy, name)), (4,)) for name in ("betainc", "betainc_regularized")},
+    "zeta": (_calling(sympy.zeta), (1, 2)),
     "LambertW": (_calling(sympy.LambertW), (1, 2)),
     **dict.fromkeys(("min", "Min"), (_calling(sympy.Min), range(2, LONGEST))),
     **dict.fromkeys(("max", "Max"), (_calling(sympy.Max), range(2, LONGEST))),
@@ -94,7 +98,7 @@ class _Reader:
         match node:
             case ast.Constant(value=int() | float()) if not isinstance(node.value, bool):
                 return printable_rational(read_rational(typed, "a number in the formula"))
-            case ast.Name(id=name) if name not in self._functions and not name.startswith("_"):
+            case ast.Name(id=name) if name not in self._functions.keys() - _LETTERS and not name.startswith("_"):
                 return _symbol(name_of(name))
             case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=operand):
                 return self.read(operand, depth + 1) * (-1 if isinstance(sign, ast.USub) else 1)

@@ -21,6 +21,8 @@ from symluck.numerics.evaluator import Evaluation, compile_expression
 _FACTORED_BITS = 400
 # It may take minutes to compare the options of a Max that have more parts than this.
 _MOST_NODES_COMPARED = 40
+# SymPy writes these out in as many terms as their first argument.
+_EXPANDED, _MOST_EXPANDED = (sympy.lowergamma, sympy.uppergamma, sympy.zeta, sympy.expint, sympy.beta), 4
 _HELD_SERIES: dict[type, type] = {sympy.Sum: HeldSum, sympy.Product: HeldProduct}
 
 
@@ -155,6 +157,8 @@ def _built(head: Any, args: list[Any]) -> Any:
         return _power(*args)
     if head is sympy.exp and args[0].has(sympy.log) and _rational_size(args[0]) > EAGER_BITS // 8:
         return head(sympy.Add(*map(_held, sympy.Add.make_args(args[0]))))
+    if head in _EXPANDED and args[0].is_Rational and abs(args[0]) > _MOST_EXPANDED:
+        return head(*args, evaluate=False)
     counts = issubclass(head, CombinatorialFunction | sympy.gamma | sympy.loggamma | sympy.polygamma | sympy.harmonic)
     if counts and any(isinstance(arg, sympy.Rational) and abs(arg) > 1000 for arg in args):
         cheap = head is sympy.binomial and args[1].is_Integer and args[1] * _rational_bits(args[0]) <= EAGER_BITS

@@ -18,12 +18,37 @@ _TOLERANCE = fmpq(1, 250)
 
 @exclusive
 def best_ghost_size(*, m: object, k: object, d: object, delta: object) -> int:
-    """The ghost size g at which `bounds.hypergeometric` is least, to within 0.4%, among sizes up to 1000 m.
+    """Choose the ghost size g that makes the hypergeometric bound tightest.
 
-    k is the number of errors that you *anticipate*, before seeing the data. The theorem holds for each g alone, with
-    probability 1 - delta. A g tuned to the observed k is the best of many such statements, and that needs a share of
-    delta for each. Once g is fixed, the bound holds for whatever k turns up.
+    Parameters
+    ----------
+    m : int
+        The number of training examples.
+    k : int
+        The number of training errors that you *anticipate*, before you see the data.
+    d : int
+        The VC dimension.
+    delta : number
+        The probability that the bound fails.
 
+    Returns
+    -------
+    int
+        A size at which ``bounds.hypergeometric`` is within 0.4% of its least value over sizes up to 1000 m.
+
+    Raises
+    ------
+    DomainError
+        If a value breaks one of that bound's conditions.
+
+    Notes
+    -----
+    Do not pass the number of errors that you observe. The theorem holds for each g alone, with probability 1 - delta. A
+    g that is tuned to the observed k is the best of many such statements, and each of them would need its share of
+    delta. Once g is fixed, the bound holds for whatever k turns up.
+
+    Examples
+    --------
     >>> import symluck as sl
     >>> g = sl.best_ghost_size(m=1000, k=50, d=10, delta=0.05)
     >>> sl.bounds.hypergeometric.evaluate(m=1000, k=50, d=10, delta=0.05, g=g) < 0.2

@@ -36,8 +36,24 @@ def _exact_kl_inverse(basis: Basis, q_form: Form, c: Form) -> Form:
 
 
 class BinaryKL(SpecialFunction):
-    """q ln(q/p) + (1 - q) ln((1 - q)/(1 - p)), with 0 ln 0 = 0.
+    """The relative entropy kl(q ‖ p) between two coins, in nats.
 
+    It is q ln(q/p) + (1 - q) ln((1 - q)/(1 - p)), with 0 ln 0 = 0. ``rewrite(sympy.log)`` writes it out so.
+
+    Parameters
+    ----------
+    q : number or sympy.Expr
+        The observed frequency, in [0, 1].
+    p : number or sympy.Expr
+        The true probability, in [0, 1].
+
+    Raises
+    ------
+    DomainError
+        On evaluation, if an argument is out of range.
+
+    Examples
+    --------
     >>> from symluck import BinaryKL
     >>> from symluck.symbols import p, rhat
     >>> BinaryKL(p, p), BinaryKL(0, p)
@@ -96,8 +112,24 @@ class BinaryKL(SpecialFunction):
 
 
 class KLInverse(ImplicitFunction):
-    """The largest p with BinaryKL(q, p) <= c.
+    """klInv(q, c), the largest p with ``BinaryKL(q, p) <= c``.
 
+    It turns a bound on kl(empirical risk ‖ risk), such as Chernoff's or a PAC-Bayes bound, into a bound on the risk.
+
+    Parameters
+    ----------
+    q : number or sympy.Expr
+        The observed frequency, in [0, 1].
+    c : number or sympy.Expr
+        The bound on the divergence, which is at least 0.
+
+    Raises
+    ------
+    DomainError
+        On evaluation, if an argument is out of range.
+
+    Examples
+    --------
     >>> from symluck import KLInverse
     >>> from symluck.symbols import rhat, t
     >>> KLInverse(1, t), KLInverse(0, t)

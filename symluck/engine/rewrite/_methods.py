@@ -30,8 +30,30 @@ class Rewriting(Statement):
 
     @exclusive
     def subs(self, /, *replacements: Any, **values: object) -> Self:
-        """The bound with numbers or expressions put in for parameters, all at once. The conditions follow along.
+        """Put numbers or expressions in for parameters, in the formula and in its conditions.
 
+        All are put in at once, so two parameters can change places. Unlike SymPy's ``subs``, this does not hang on a
+        huge power or binomial coefficient: such a number is left unevaluated.
+
+        Parameters
+        ----------
+        *replacements
+            SymPy's forms of the call: a parameter and its value, a dict, or a list of pairs.
+        **values
+            A number or a SymPy expression for a parameter, by name. New symbols become parameters.
+
+        Returns
+        -------
+        Bound
+            The new bound. Its ``substitutions`` record what was put in.
+
+        Raises
+        ------
+        DomainError
+            If a name is not a parameter, a value breaks a condition, or the formula would divide by zero.
+
+        Examples
+        --------
         >>> import symluck as sl
         >>> from symluck.symbols import m
         >>> sl.bounds.covering.subs(d=50, delta=1 / m).expr
@@ -50,13 +72,44 @@ class Rewriting(Statement):
 
     @exclusive
     def simplify(self) -> Self:
-        """The same bound, with its formula simplified."""
+        """Simplify the formula without changing its value.
+
+        Use this in place of ``sympy.simplify``, which can hang on a logarithm with a large coefficient.
+
+        Returns
+        -------
+        Bound
+            The same bound, with the same conditions.
+
+        Examples
+        --------
+        >>> import symluck as sl
+        >>> from symluck.symbols import d, m
+        >>> sl.Bound((d * m + d) / (m**2 - 1), m >= 2).simplify().expr
+        d/(m - 1)
+        """
         return self._with(simplified(self.expr), self._declared, self.parameters)
 
     @exclusive
     def relax(self) -> Self:
-        """An elementary bound that is never smaller, with the conditions of the steps that led to it.
+        """Replace the special functions and ceilings by elementary estimates.
 
+        Returns
+        -------
+        Bound
+            A bound that is never smaller than this one. It gains the conditions under which the estimates hold.
+
+        Notes
+        -----
+        The estimates include these. Where the bound falls as a part grows, a lower estimate of that part is used.
+
+        - Φ(n, d) ≤ (en/d)^d for 1 ≤ d ≤ n, and C(n, d) ≤ Φ(n, d).
+        - ⌈x⌉ ≤ x + 1.
+        - BinInv(k, n, δ) ≤ klInv(k/n, ln(1/δ)/n).
+        - klInv(q, c) ≤ q + √(2qc) + c.
+
+        Examples
+        --------
         >>> import symluck as sl
         >>> relaxed = sl.lemmas.growth_function.relax()
         >>> relaxed.expr, relaxed.conditions[-2:]
@@ -73,8 +126,30 @@ class Rewriting(Statement):
 
     @exclusive
     def diff(self, /, *variables: object, **options: object) -> sympy.Expr:
-        """A derivative, with ceilings dropped and BinomialSum continued. As in SymPy, ``diff("m", 2)`` is the second.
+        """Differentiate the bound with respect to its parameters.
 
+        Ceilings are dropped first, and binomial sums are continued to real arguments.
+
+        Parameters
+        ----------
+        *variables : str, sympy.Symbol or int
+            The parameters. As in SymPy, a number after one repeats it: ``diff("m", 2)`` is the second derivative in m,
+            and ``diff("m", "d")`` is a mixed one. The order may be at most 6.
+        **options
+            SymPy's ``evaluate``, which is accepted so that ``sympy.diff`` works on a bound, and is ignored.
+
+        Returns
+        -------
+        sympy.Expr
+            The derivative. `symluck.evaluate` gives its value.
+
+        Raises
+        ------
+        DomainError
+            If a name is not a parameter, or the bound moves only in whole steps, as ``hypergeometric`` does.
+
+        Examples
+        --------
         >>> import symluck as sl
         >>> sl.bounds.covering.diff("d")
         4/m
@@ -87,8 +162,35 @@ class Rewriting(Statement):
 
     @exclusive
     def asymptotic(self, variable: object = "m") -> sympy.Expr:
-        """The leading term as a parameter grows. A finite limit is kept beside the leading term of the rest.
+        """Find the leading term of the bound as one parameter grows.
 
+        Parameters
+        ----------
+        variable : str or sympy.Symbol, default "m"
+            The parameter that tends to infinity.
+
+        Returns
+        -------
+        sympy.Expr
+            The leading term. If the bound tends to a finite limit such as rhat, it is that limit plus the leading term
+            of the rest. If the answer depends on a symbolic exponent that the conditions do not settle, it is a
+            ``Piecewise``.
+
+        Raises
+        ------
+        NoSolution
+            If there is no elementary leading term, as for the exact tail inverses in ``test_set`` or ``scenario``. Take
+            the leading term of `relax` then.
+        DomainError
+            If the name is not a parameter.
+
+        Notes
+        -----
+        The other parameters are taken to have typical values, so rhat is positive. For the rate with no training error,
+        put in ``rhat=0`` first.
+
+        Examples
+        --------
         >>> import symluck as sl
         >>> sl.bounds.vc.asymptotic("m")
         2*d*log(m)/(m*log(2))

@@ -56,10 +56,50 @@ class Searching(Statement):
 
     @exclusive
     def min_samples(self, /, *unnamed: NoReturn, **values: object) -> int:
-        """The least sample size from which the bound stays at or under `epsilon`, exactly.
+        """Find the exact number of examples that brings the bound down to a target.
 
-        It warns with `UnprovenWarning` if "stays" cannot be proven.
+        The sample size is the parameter m or, if there is none, n or N. A bound with a ceiling in it rises and falls
+        like the teeth of a saw, so the first size that meets the target need not be the answer.
 
+        Parameters
+        ----------
+        epsilon : number
+            The target for the bound. If the bound is a tail probability that is written in epsilon, this is the
+            deviation, and the target is ``delta``.
+        **values
+            A number for each other parameter.
+
+        Returns
+        -------
+        int
+            The least size such that the bound applies, and is at most the target, at this size and at every larger one.
+
+        Raises
+        ------
+        NoSolution
+            If the bound never comes down to the target and stays there.
+        DomainError
+            If a value is missing, is not a parameter's, or breaks a condition.
+        PrecisionError
+            If the search reaches the work cap.
+
+        Warns
+        -----
+        UnprovenWarning
+            If the size meets the target, but it could not be proven that every larger size does.
+
+        See Also
+        --------
+        sample_complexity : A formula for a sufficient size.
+        solve : The same search for any other parameter.
+
+        Notes
+        -----
+        The domain of a function counts as a condition. With ``HypergeometricCDF(0, m, 20, 1000)`` in the bound, m is
+        searched up to 1000.
+
+        Examples
+        --------
         >>> import symluck as sl
         >>> sl.bounds.sparsity.min_samples(epsilon=0.15, d=50, delta=0.05)
         6507
@@ -69,11 +109,58 @@ class Searching(Statement):
 
     @exclusive
     def solve(self, variable: object, /, *, digits: int = 15, **values: object) -> int | mpmath.mpf:
-        """The extreme value of a parameter that still meets `epsilon`: an int, or an mpf on the safe side.
+        """Find how far one parameter can go while the bound still meets a target.
+
+        Parameters
+        ----------
+        variable : str or sympy.Symbol
+            The parameter to solve for.
+        epsilon : number
+            The target for the bound, as for `min_samples`.
+        digits : int, default 15
+            The number of significant digits, if the parameter is not a whole number.
+        **values
+            A number for each other parameter.
+
+        Returns
+        -------
+        int or mpmath.mpf
+            The extreme value, as an int for a whole parameter. It is rounded to the side on which the target is met.
+
+        Raises
+        ------
+        NoSolution
+            If no value meets the target.
+        DomainError
+            If a value is missing, is not a parameter's, or breaks a condition.
+        PrecisionError
+            If the search reaches the work cap.
+
+        Warns
+        -----
+        UnprovenWarning
+            If the value meets the target, but it could not be proven that every value on its safe side does.
+
+        Notes
+        -----
+        Which extreme you get depends on the shape of the bound:
+
+        - If it meets the target at the bottom of the parameter's range, as is usual for d, you get the largest value up
+          to which it keeps doing so.
+        - If it falls to the target and stays there, as is usual for delta, you get the least value from which it does.
+        - If it dips under the target and then rises above it again, you get the least value that meets it.
+
+        A symbol with no stated sign is searched among the positive numbers first.
+
+        Examples
+        --------
+        The largest VC dimension that 100,000 examples can bring down to 10%, and the least delta for a given dimension:
 
         >>> import symluck as sl
         >>> sl.bounds.vc.solve("d", epsilon=0.1, m=10**5, delta=0.05)
         495
+        >>> print(sl.bounds.vc.solve("delta", epsilon=0.1, m=10**4, d=10, digits=5))
+        3.4423e-114
         """
         symbol = self._symbol(variable)
         return self._warned(search_for(self, values, symbol, digits), symbol)

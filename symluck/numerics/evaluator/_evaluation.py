@@ -30,8 +30,11 @@ from symluck.numerics.arithmetic import (
     within,
     working,
 )
+from symluck.numerics.evaluator._integrals import enclose_integral, enclose_series
 from symluck.numerics.evaluator._operations import OPERATIONS, finite
+from symluck.numerics.evaluator._over_ranges import growth_with, span_with
 from symluck.numerics.evaluator._tree import Node
+from symluck.numerics.ranges import Growth, Span
 
 # A value is a rational, an exact ball such as 2^-(10^12), or the tree of a constant such as log(1000).
 Values: TypeAlias = Mapping[str, Value | Node]
@@ -51,6 +54,10 @@ class Evaluation:
         self._rationals: dict[Node, fmpq] = {}
         self._irrational: set[Node] = set()
         self._balls: dict[Node, tuple[arb, int]] = {}
+
+    def at(self, name: str, value: Value) -> "Evaluation":
+        """The same values with one more."""
+        return Evaluation({name: value}, self)
 
     def value(self, node: Node) -> Value:
         """The node at the current precision. Raises `Undecided` if that is too low to say anything."""
@@ -94,6 +101,8 @@ class Evaluation:
             raise DomainError(f"the expression has no finite real value here: it is {node.name}.")
         if node.kind == "cases":
             return self.value(self._case(node))
+        if node.kind in ("series", "integral"):
+            return (enclose_series if node.kind == "series" else enclose_integral)(node, self)
         term = node.args[0]
         combine = OPERATIONS[sympy.Add if node.kind == "sum" else sympy.Mul].ball
         result: Value = ZERO if node.kind == "sum" else ONE
@@ -113,7 +122,7 @@ class Evaluation:
         """One evaluation for each value of a loop's index."""
         ends = {"lower limit": loop.args[1], "upper limit": loop.args[2]}
         if any(end.kind == "undefined" for end in ends.values()):
-            raise DomainError(f"symluck encloses only finite sums and products, of up to {MAX_TERMS:,} terms.")
+            raise DomainError(f"symluck encloses only finite products, of up to {MAX_TERMS:,} factors.")
         for end in ends.values():
             self.value(end)
             self.rational(end)
@@ -124,7 +133,7 @@ class Evaluation:
                 "BinomialSum and BinomialCDF have no such limit."
             )
         spend(20 * int(last - first + 1))
-        return [Evaluation({loop.name: fmpq(first + i)}, self) for i in range(int(last - first + 1))]
+        return [self.at(loop.name, fmpq(first + i)) for i in range(int(last - first + 1))]
 
     def rational(self, node: Node) -> fmpq | None:
         """The node's value, if exact arithmetic shows it to be rational. The node must have been evaluated."""
@@ -271,6 +280,19 @@ class Evaluation:
         if node.operation is not None and node.operation.probability and upper > 1:
             upper = round_outwards(ONE, digits, up=True)
         return Enclosure(lower, upper)
+
+
+def over_spans(node: Node, spans: Mapping[str, Span]) -> Span:
+    """The node with a span for each of its names."""
+    fixed = {name: span.constant for name, span in spans.items() if span.constant is not None}
+    return span_with(node, Evaluation(fixed), {name: span for name, span in spans.items() if name not in fixed})
+
+
+def over_growths(node: Node, growths: Mapping[str, Growth]) -> Growth:
+    """The node with a growth for each of its names."""
+    fixed = {name: growth.exact for name, growth in growths.items() if growth.exact is not None}
+    moving = {name: growth for name, growth in growths.items() if name not in fixed}
+    return growth_with(node, Evaluation(fixed), moving, next(iter(growths.values())))
 
 
 def _holds_short_decimal(value: arb, digits: int) -> bool:

@@ -9,7 +9,7 @@ from math import inf
 from typing import Any
 
 import sympy
-from flint import arb, ctx, fmpq, fmpz
+from flint import acb, arb, ctx, fmpq, fmpz
 
 from symluck.errors import DomainError
 from symluck.numerics.arithmetic import (
@@ -31,9 +31,12 @@ from symluck.numerics.arithmetic import (
     spend,
     working,
 )
+from symluck.numerics.evaluator import _transcendental
+from symluck.numerics.evaluator._analytic import CONTINUATIONS
 from symluck.numerics.kernels import binomial, exact_binomial
 from symluck.numerics.ranges import (
     ANY,
+    FALLING,
     RISING,
     UNIT,
     End,
@@ -54,7 +57,8 @@ class Operation:
 
     `ball` encloses it at a point. `exact` takes the basis and exact forms, and is asked only at a possible tie. `span`
     and `growth` bound it over a finite and an unbounded range. `probability` says that its values lie in [0, 1].
-    `argument_bits` is the precision that its arguments need, if that is more than its own.
+    `argument_bits` is the precision that its arguments need, if that is more than its own. `analytic` continues it to
+    complex balls, for quadrature, and is not finite unless the function is analytic throughout them.
     """
 
     ball: Callable[..., Value]
@@ -63,6 +67,7 @@ class Operation:
     growth: Callable[..., Growth] | None = None
     probability: bool = False
     argument_bits: Callable[..., int] | None = None
+    analytic: Callable[..., acb] | None = None
 
 
 def on_rationals(function: Callable[..., fmpq]) -> Callable[..., Form]:
@@ -212,6 +217,11 @@ def _polygamma_growth(order: Growth, x: Growth) -> Growth:
     return x.require_positive().log() - x.power(-ONE) * UNIT
 
 
+def _erfc_growth(x: Growth) -> Growth:
+    """0 < erfc x <= exp(-x²) for x >= 0."""
+    return (x * x * -1 + FALLING).exp() if x.value.lo >= 0 else x.constant(Interval.of(0, 2))
+
+
 def _relation(*true_signs: int) -> Operation:
     """A comparison of a difference with zero, valued 0 or 1."""
 
@@ -324,14 +334,22 @@ OPERATIONS: dict[type, Operation] = {
     sympy.atan: _sigmoid("atan", arb(-1.625), arb(1.625)),
     sympy.tanh: _sigmoid("tanh", arb(-1), arb(1)),
     sympy.erf: _sigmoid("erf", arb(-1), arb(1)),
-    sympy.erfc: _sigmoid("erfc", arb(0), arb(2), -1),
+    sympy.erfc: replace(_sigmoid("erfc", arb(0), arb(2), -1), growth=_erfc_growth),
     sympy.asin: _by_arb("asin", _within_one),
     sympy.acos: _by_arb("acos", _within_one),
     sympy.acosh: _by_arb("acosh", lambda value: sign(value - 1) >= 0),
     sympy.atanh: _by_arb("atanh", _strictly_within_one),
     sympy.erfinv: _by_arb("erfinv", _strictly_within_one),
     sympy.erfcinv: _by_arb("erfcinv", lambda value: _strictly_within_one(value - 1)),
+    sympy.zeta: Operation(_transcendental.zeta),
+    sympy.lowergamma: Operation(_transcendental.lower_gamma),
+    sympy.uppergamma: Operation(_transcendental.upper_gamma),
+    # SymPy writes an upper incomplete gamma function of a whole order under 1 in these two.
+    sympy.expint: Operation(_transcendental.exponential_integral),
+    sympy.Ei: _by_arb("ei", lambda value: sign(value) != 0),
+    sympy.betainc_regularized: Operation(_transcendental.regularised_beta),
 }
+OPERATIONS |= {head: replace(OPERATIONS[head], analytic=function) for head, function in CONTINUATIONS.items()}
 
 
 def finite(value: Value) -> Value:

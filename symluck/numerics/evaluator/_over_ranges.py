@@ -8,37 +8,32 @@ import sympy
 
 from symluck.errors import DomainError
 from symluck.numerics.arithmetic import ONE, ZERO, Undecided, Value, spend
-from symluck.numerics.evaluator._evaluation import Evaluation
 from symluck.numerics.evaluator._operations import OPERATIONS, Operation
-from symluck.numerics.evaluator._tree import Node
+from symluck.numerics.evaluator._tree import Node, Point
 from symluck.numerics.ranges import Growth, Span, Unbounded, by_balls
 
 _Range = TypeVar("_Range", Span, Growth)
 
 
-def span_of(node: Node, fixed: Evaluation, name: str, lowest: Value, highest: Value) -> Span:
+def span_of(node: Node, fixed: Point, name: str, lowest: Value, highest: Value) -> Span:
     """The node while the named variable crosses a finite range."""
-    return _read(node, fixed, {name: Span.variable(lowest, highest)}, Span.of, _apply_to_spans)
+    return span_with(node, fixed, {name: Span.variable(lowest, highest)})
 
 
-def growth_of(node: Node, fixed: Evaluation, name: str, start: Value) -> Growth:
+def growth_of(node: Node, fixed: Point, name: str, start: Value) -> Growth:
     """The node for every value of the named variable from a start of at least 16."""
     variable = Growth.variable(start)
-    return _read(node, fixed, {name: variable}, variable.constant, _apply_to_growths)
+    return growth_with(node, fixed, {name: variable}, variable)
 
 
-def over_spans(node: Node, spans: Mapping[str, Span]) -> Span:
-    """The node with a span for each of its names."""
-    fixed = {name: span.constant for name, span in spans.items() if span.constant is not None}
-    moving = {name: span for name, span in spans.items() if name not in fixed}
-    return _read(node, Evaluation(fixed), moving, Span.of, _apply_to_spans)
+def span_with(node: Node, fixed: Point, moving: Mapping[str, Span]) -> Span:
+    """The node with a span for each name that moves."""
+    return _read(node, fixed, moving, Span.of, _apply_to_spans)
 
 
-def over_growths(node: Node, growths: Mapping[str, Growth]) -> Growth:
-    """The node with a growth for each of its names."""
-    fixed = {name: growth.exact for name, growth in growths.items() if growth.exact is not None}
-    moving = {name: growth for name, growth in growths.items() if name not in fixed}
-    return _read(node, Evaluation(fixed), moving, next(iter(growths.values())).constant, _apply_to_growths)
+def growth_with(node: Node, fixed: Point, moving: Mapping[str, Growth], variable: Growth) -> Growth:
+    """The node with a growth, over the range of one variable, for each name that moves."""
+    return _read(node, fixed, moving, variable.constant, _apply_to_growths)
 
 
 def _apply_to_spans(operation: Operation, arguments: list[Span]) -> Span:
@@ -54,7 +49,7 @@ def _apply_to_growths(operation: Operation, arguments: list[Growth]) -> Growth:
 
 def _read(
     root: Node,
-    fixed: Evaluation,
+    fixed: Point,
     moving: Mapping[str, _Range],
     constant: Callable[[Value], _Range],
     apply: Callable[[Operation, list[_Range]], _Range],

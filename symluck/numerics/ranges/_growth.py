@@ -136,6 +136,11 @@ class Growth:
             return (self.log() * exponent).exp()
         if self.exact is not None and times == -1 and self.exact != 0:
             return self.constant(1 / self.exact)
+        if self.vanishes and self.offset != 0 and (self.offset == 1 or (times.q == 1 and abs(times) <= 8)):
+            # The limit stays exact, so that 1 - x² is seen to vanish as x tends to 1.
+            relative = self * (1 / self.offset)
+            if relative.value.lo > HALF:
+                return (relative.log() * times).exp() * self.offset ** int(times.p)
         base = self._without_offset()
         return Growth(self.log_start, base.coefficient.power(times), (base.order[0] * times, base.order[1] * times))
 
