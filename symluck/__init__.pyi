@@ -8,7 +8,13 @@ from . import (
 )
 from ._latex import latex as latex
 from .bounds import Luckiness as Luckiness, best_ghost_size as best_ghost_size, catalogue as catalogue
-from .data import Certificate as Certificate, certify as certify
+from .data import (
+    Certificate as Certificate,
+    binomial_interval as binomial_interval,
+    certify as certify,
+    certify_predictions as certify_predictions,
+    plan as plan,
+)
 from .engine import Bound as Bound, enclose as enclose, evaluate as evaluate, parse as parse
 from .errors import (
     DomainError as DomainError,

@@ -17,8 +17,8 @@ MODULES = {
         BinaryKL BinomialCDF BinomialSum BinomialTailInverse Bound Certificate DomainError Enclosure
         HypergeometricCDF HypergeometricTailInverse KLInverse Luckiness MissingExtra NoSolution PrecisionError
         SuspectWarning SymluckError SymluckWarning Table UnprovenWarning
-        best_ghost_size bounds catalogue certify compare data enclose evaluate
-        experiments explain_sample_complexity latex lemmas parse plot proofs results stratify sweep symbols
+        best_ghost_size binomial_interval bounds catalogue certify certify_predictions compare data enclose evaluate
+        experiments explain_sample_complexity latex lemmas parse plan plot proofs results stratify sweep symbols
     """,
     "symluck.symbols": """
         KL beta d delta epsilon g k l1 m n nu p rhat rho t tau v
@@ -35,7 +35,8 @@ MODULES = {
         smallest_cover swap_measure swap_share thresholds zero_one_loss
     """,
     "symluck.data": """
-        Approximant Certificate Cover MarginQuantities MaxMarginClassifier certify cover makovoz measure_margin
+        Approximant Certificate Cover MarginQuantities MaxMarginClassifier Plan
+        binomial_interval certify certify_predictions cover makovoz measure_margin plan
     """,
 }
 MEMBERS = """

@@ -185,11 +185,6 @@ class Statement:
         whole = range_of(USAGE["m"].symbol).relations(size)
         return self._with(self.expr, [*self._declared, *whole], self.parameters)
 
-    def _refuse_unnamed(self, unnamed: tuple[object, ...]) -> None:
-        if unnamed:
-            example = ", ".join(f"{printable(name)}=..." for name in self._symbols)
-            raise DomainError(f"{printable(self.name)} takes its numbers by keyword, as in {example}.")
-
     def _checked(self, inputs: Inputs, checks: Iterable[Check]) -> Evaluation:
         evaluation = Evaluation(inputs)
         for check in checks:

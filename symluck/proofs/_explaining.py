@@ -8,7 +8,7 @@ import sympy
 from symluck._prover import lacking
 from symluck._symbolic import Formula, factors_of, relation
 from symluck._text import printable
-from symluck.engine import Bound, derive
+from symluck.engine import Bound, derive, with_target
 from symluck.errors import DomainError
 from symluck.numerics.arithmetic import exclusive
 from symluck.proofs._derivation import Derivation
@@ -20,14 +20,19 @@ _ORDER_NOTE = "The order is this formula without its constants or dominated term
 
 
 @exclusive
-def explain_sample_complexity(bound: Bound, /, form: str = "textbook", **values: object) -> Derivation:
+def explain_sample_complexity(
+    bound: Bound, /, form: str = "textbook", *, epsilon: object = None, **values: object
+) -> Derivation:
     """Derive a sample complexity, line by line, from the bound to its formula.
 
     Parameters
     ----------
     bound : Bound
+        The bound whose sample complexity is wanted.
     form : {"textbook", "lambert", "elementary", "order"}
         As for `Bound.sample_complexity`. For "order", the lines lead to the textbook form.
+    epsilon : number, optional
+        The target. If it is left out, it stays a symbol.
     **values
         Numbers or formulas to put in first, as for `Bound.sample_complexity`.
 
@@ -53,7 +58,7 @@ def explain_sample_complexity(bound: Bound, /, form: str = "textbook", **values:
     """
     if not isinstance(bound, Bound):
         raise DomainError(f"explain_sample_complexity needs a Bound, got a {type(bound).__name__}.")
-    derived = derive(bound, form, values)
+    derived = derive(bound, form, with_target(epsilon, values))
     working, m = derived.working, derived.size
     stated = [one for one in derived.hypotheses if one.is_Relational]
     extra = _for_a_value(derived, stated)

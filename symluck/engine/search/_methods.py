@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import NoReturn
 
 import mpmath
 import sympy
 
 from symluck._text import printable
-from symluck.engine._inputs import read_target, read_values
+from symluck.engine._help import by_keyword
+from symluck.engine._inputs import read_target, read_values, with_target
 from symluck.engine._statement import Statement
 from symluck.engine.search._domain import Constraint, constraints_on, domain_of
 from symluck.engine.search._inversion import Answer, Inversion
@@ -31,7 +31,7 @@ class Searching(Statement):
         if name in values:
             raise DomainError(f"{printable(name)} is what is being solved for, so it takes no value.")
         names = [self._target, *(other for other in self._symbols if other != name)]
-        inputs = read_values(self.name, values, names, self._wholes)
+        inputs = read_values(self.name, values, names, self._wholes, meanings=self.meanings)
         target = read_target(values[self._target], self._target)
         del inputs[self._target]
         with working(64):
@@ -54,8 +54,9 @@ class Searching(Statement):
             )
         return answer.value
 
+    @by_keyword
     @exclusive
-    def min_samples(self, /, *unnamed: NoReturn, **values: object) -> int:
+    def min_samples(self, /, *, epsilon: object = None, **values: object) -> int:
         """Find the exact number of examples that brings the bound down to a target.
 
         The sample size is the parameter m or, if there is none, n or N. A bound with a ceiling in it rises and falls
@@ -104,11 +105,12 @@ class Searching(Statement):
         >>> sl.bounds.sparsity.min_samples(epsilon=0.15, d=50, delta=0.05)
         6507
         """
-        self._refuse_unnamed(unnamed)
-        return self._warned(search_for(self, values), self._sample_size())
+        return self._warned(search_for(self, with_target(epsilon, values)), self._sample_size())
 
     @exclusive
-    def solve(self, variable: object, /, *, digits: int = 15, **values: object) -> int | mpmath.mpf:
+    def solve(
+        self, variable: object, /, *, epsilon: object = None, digits: int = 15, **values: object
+    ) -> int | mpmath.mpf:
         """Find how far one parameter can go while the bound still meets a target.
 
         Parameters
@@ -163,7 +165,7 @@ class Searching(Statement):
         3.4423e-114
         """
         symbol = self._symbol(variable)
-        return self._warned(search_for(self, values, symbol, digits), symbol)
+        return self._warned(search_for(self, with_target(epsilon, values), symbol, digits), symbol)
 
 
 @exclusive

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from functools import reduce
 from math import inf
 from operator import add
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sympy
 from flint import acb, arb, ctx, fmpq, fmpz
@@ -100,8 +100,9 @@ def _is_negligible(rest: arb, total: arb) -> bool:
 def _quadrature(function: Callable[[acb, bool], acb], start: Value, stop: Value, beside: arb) -> arb:
     """Arb's integral. It need be no more accurate than the total `beside` which it stands."""
     share = arb((1, _GUARD_BITS // 2 - ctx.prec))
-    limits = {"eval_limit": 1 << 40, "depth_limit": 50 * ctx.prec, "use_heap": True}
-    floor = abs(beside).lower().nonnegative_part() * share
+    limits: dict[str, Any] = {"eval_limit": 1 << 40, "depth_limit": 50 * ctx.prec, "use_heap": True}
+    # With a tolerance of exactly 0, Arb would never be done with a stretch on which the function is 0.
+    floor = (abs(beside).lower() * share).max(arb((1, -(1 << 50))))
     raised: list[BaseException] = []
 
     def guarded(z: acb, analytic: bool) -> acb:
@@ -169,7 +170,7 @@ class _Integrand:
         if node.kind == "cases":
             parts = [self._continue(part, point) for part in node.args]
             return lambda z: _case(parts, z)
-        function = node.operation and node.operation.analytic
+        function = node.operation.analytic if node.operation else None
         return _applied(function, [self._continue(part, point) for part in node.args] if function else [])
 
     def outwards(self, inside: Value, end: Node) -> arb:
@@ -191,6 +192,7 @@ class _Integrand:
         for doubling in range(2, _LAST_DOUBLING + 1):
             rest = rests[doubling - 2] if doubling < 8 else self.rest(ray, fmpz(2) ** 2**doubling)
             if not rest.is_finite():
+                self._require_value(ray, fmpq(2**2 ** min(doubling, 4)))
                 continue
             stop = arb.const_log2() * 2**doubling
             total += self._in_logarithm(ray, reached, stop, total)
@@ -199,6 +201,10 @@ class _Integrand:
             reached = stop
         where = "at infinity" if ray.power > 0 else "at a singular end"
         raise _Refusal(f"could not be enclosed: it is not seen to converge, or not fast enough, {where}")
+
+    def _require_value(self, ray: _Ray, y: fmpq) -> None:
+        with suppress(Undecided):
+            self._point.at(self._name, self.exactly(ray.end) + ray.scale * y**ray.power).value(self._term)
 
     def _in_logarithm(self, ray: _Ray, start: arb, stop: arb, beside: arb) -> arb:
         """The integral along a ray while ln y runs from start to stop."""

@@ -56,7 +56,9 @@ def exponential_integral(order: Value, x: Value) -> Value:
 def regularised_beta(a: Value, b: Value, low: Value, high: Value) -> Value:
     """The mass that the beta distribution gives to the stretch from low to high."""
     require(sign(a) > 0 and sign(b) > 0, "the incomplete beta function", "a > 0 and b > 0", a=a, b=b)
-    require(in_unit_range(low) and in_unit_range(high), "the incomplete beta function", "ends in [0, 1]", x1=low, x2=high)
+    require(
+        in_unit_range(low) and in_unit_range(high), "the incomplete beta function", "ends in [0, 1]", x1=low, x2=high
+    )
 
     def below(a: Value, b: Value, x: Value) -> Value:
         if is_exactly(x, 0) or is_exactly(x, 1):

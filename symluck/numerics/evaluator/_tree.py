@@ -213,7 +213,9 @@ def _in_known_terms(expr: Any) -> sympy.Basic:
         return above / below
     if isinstance(expr, sympy.beta):
         a, b = expr.args if len(expr.args) == 2 else expr.args * 2
-        return sympy.Mul(*(sympy.gamma(x, evaluate=False) ** n for x, n in ((a, 1), (b, 1), (a + b, -1))), evaluate=False)
+        return sympy.Mul(
+            *(sympy.gamma(x, evaluate=False) ** n for x, n in ((a, 1), (b, 1), (a + b, -1))), evaluate=False
+        )
     if isinstance(expr, sympy.betainc):
         return sympy.beta(*expr.args[:2], evaluate=False) * sympy.betainc_regularized(*expr.args)
     if isinstance(expr, sympy.Not):

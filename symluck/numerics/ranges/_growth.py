@@ -139,7 +139,7 @@ class Growth:
         if self.vanishes and self.offset != 0 and (self.offset == 1 or (times.q == 1 and abs(times) <= 8)):
             # The limit stays exact, so that 1 - x² is seen to vanish as x tends to 1.
             relative = self * (1 / self.offset)
-            if relative.value.lo > HALF:
+            if relative.value.lo > 0.5:
                 return (relative.log() * times).exp() * self.offset ** int(times.p)
         base = self._without_offset()
         return Growth(self.log_start, base.coefficient.power(times), (base.order[0] * times, base.order[1] * times))
