@@ -16,10 +16,16 @@ VERDICTS = {
     "holds": "theorem-3 theorem-10 theorem-12 theorem-14 theorem-27 theorem-30 lemma-16 lemma-18 lemma-19 lemma-21 "
     "lemma-23 lemma-25 corollary-28 corollary-29 algorithmic-luckiness-sharp algorithmic-luckiness-agnostic-sharp "
     "makovoz-sharp margin-cover margin-compression tangent lambert lambert-falling iterated-logarithm quadratic "
-    "quadratic-root squaring products sum-of-roots shares unequal-powers rounding poisson",
+    "quadratic-root squaring products sum-of-roots shares unequal-powers rounding poisson logarithm counting-lemma "
+    "swap-lemma algorithmic-luckiness-exact algorithmic-luckiness-fast algorithmic-luckiness-bernstein vc-exact "
+    "vc-consistent vc-kl test-set-anytime covering-codes nu-stability-sharp",
     "repaired": "theorem-8 theorem-9 lemma-20 lemma-22",
     "corrected": "theorem-5 theorem-17 theorem-24 equation-6",
 }
+OUR_OWN = [
+    *(f"algorithmic_luckiness_{form}" for form in ("exact", "fast", "bernstein")),
+    *("vc_exact", "vc_consistent", "vc_kl", "nu_stability_sharp", "test_set_anytime"),
+]
 
 
 def test_the_ids_and_their_verdicts():
@@ -121,6 +127,8 @@ def test_an_altered_constant_is_rejected(key):
         ("bounds.algorithmic_luckiness_agnostic_sharp", "algorithmic-luckiness-agnostic-sharp"),
         ("bounds.margin_cover", "margin-cover"),
         ("bounds.margin_compression", "margin-compression"),
+        *((f"bounds.{name}", name.replace("_", "-")) for name in OUR_OWN),
+        ("bounds.algorithmic_luckiness_fast", "counting-lemma"),
         ("lemmas.binomial_sum", "lemma-18"),
         ("lemmas.growth_function", "theorem-10"),
         ("lemmas.hoeffding_tail", "lemma-23"),

@@ -1,0 +1,117 @@
+"""The question of the paper's Section 6.3: covering codes do not weaken the stability needed, but McDiarmid does."""
+
+from sympy import Eq, Ge, Max, Min, Symbol, exp, log, sqrt, symbols
+
+from symluck import bounds
+from symluck._symbolic import Formula, whole
+from symluck.proofs._derivation import Derivation
+from symluck.proofs._events import event, notation, quantity
+from symluck.proofs._quantities import Deviation, Draw, gap
+from symluck.proofs._steps import Cases, Chain
+from symluck.proofs.library import _finite_checks
+from symluck.proofs.library._notation import epsilon_is
+from symluck.proofs.library._own_notation import OURS
+from symluck.symbols import beta, delta, epsilon, m, nu, rho
+
+
+def covering_codes() -> Derivation:
+    u, b = symbols("u b", nonnegative=True)
+    code = notation(
+        "N(%s)",
+        "N(%s)",
+        "N(ρ) is the fewest halves of 2m points such that every half differs from one of them in at most ρ points",
+    )
+    size = quantity("CodeSize", [m, rho], code(rho))(m, rho)
+    exponent = m**2 * u**2 / (m + 1)
+
+    def deviation(count: Formula, radius: Formula = rho) -> Formula:
+        return sqrt((m + 1) * log(2 * count / delta)) / m + 1 / (2 * sqrt(m)) + 4 * beta * radius
+
+    return Derivation(
+        Ge(deviation(size), Min(1, b)),
+        [
+            Chain(
+                Draw(m, 2 * m, u / 2),
+                "A random half lies within ρ of a given one only if they share m - ρ points. For u > 0 that share of "
+                "its points is u/2 above the mean.",
+            ).cited("<=", exp(-exponent), "serfling", n=2 * m, t=u / 2),
+            Chain(4 * beta * rho, "The stability term is 2ν(m, ρ), with Lemma 16's ν = 2βρ.").symbolic(
+                ">=", b * (1 - u)
+            ),
+            Chain(deviation(size), "What a code of radius ρ adds to the training risk.")
+            .argued(">=", deviation(exp(exponent)), "the balls cover, and by the first chain each holds a small share")
+            .symbolic(">=", sqrt((m + 1) * exponent) / m + 4 * beta * rho)
+            .symbolic("=", u + 4 * beta * rho)
+            .symbolic(">=", u + b * (1 - u), "by the second chain")
+            .symbolic(">=", Min(1, b), "as u lies in [0, 1]"),
+            Cases(
+                "A half and its complement cover at radius ⌊m/2⌋",
+                {"m": range(1, 7)},
+                test=_finite_checks.a_half_and_its_complement_cover,
+            ),
+            Chain(deviation(2, m / 2), "So two centres come within O(1/√m) of that.").symbolic(
+                "<=", b + (sqrt(2 * log(4 / delta)) + 1) / sqrt(m)
+            ),
+        ],
+        hypotheses=[whole(m), delta <= 1, Eq(u, Max(0, 1 - 2 * rho / m)), Eq(b, 2 * beta * m)],
+        assumptions=["the learner ignores order, and all that is known of it is its uniform stability β"],
+        uses=["lemma-16", "algorithmic-luckiness-agnostic-sharp"],
+        id="covering-codes",
+        title="Covering codes do not help: mβ must still tend to 0",
+        source=OURS,
+        verdict="holds",
+        note="The left side is the deviation in algorithmic-luckiness-agnostic-sharp, when the cover is what is learnt "
+        "from the N words of a code. That cover never fails, so 2N/δ stands for 2ᵈ·4/δ. The result limits this way of "
+        "proving a bound, and not the learner: nu-stability-sharp needs only β√m → 0.",
+    )
+
+
+def nu_stability_sharp() -> Derivation:
+    on_sample, largest = symbols("A D", nonnegative=True)
+    change, fails = Symbol("c", positive=True), event("FailsStable", [epsilon], gap > epsilon)
+    centred = notation(
+        "R - rhat - E(R - rhat)", r"R - \hat{R} - \mathbb{E}(R - \hat{R})", "E is the mean over training samples"
+    )()
+    strays = event("Strays", [epsilon], centred >= epsilon)
+    return Derivation(
+        fails(epsilon) <= delta,
+        [
+            Chain(
+                largest + (on_sample + 1) / m,
+                "Replace one example by z. Let the learnt loss move by A in all on the sample, and by D at any point "
+                "x. Definition 15, on the sample, z and m - 1 copies of x, gives A + (m - 1)D ≤ 2mν. So the risk moves "
+                "by at most the largest D, and the training risk by at most (A + 1)/m.",
+                on_sample + (m - 1) * largest <= 2 * m * nu,
+            )
+            .symbolic("<=", (on_sample + (m - 1) * largest) / (m - 1) + 1 / m)
+            .symbolic("<=", change),
+            Chain(fails(epsilon))
+            .argued(
+                "<=",
+                strays(epsilon - 2 * nu),
+                "the mean of R - rhat is that of the change in the loss at z. With x = z the double sample has m "
+                "copies of z, so that change is at most 2ν",
+            )
+            .argued("<=", Deviation(m, change, epsilon - 2 * nu), "by the chain above, no example moves it by over c")
+            .cited("<=", exp(-2 * (epsilon - 2 * nu) ** 2 / (m * change**2)), "mcdiarmid", c=change, t=epsilon - 2 * nu)
+            .symbolic("=", delta, "by the choice of ε"),
+        ],
+        hypotheses=[
+            whole(m),
+            m >= 2,
+            delta <= 1,
+            epsilon_is(bounds.nu_stability_sharp),
+            Eq(change, 2 * m * nu / (m - 1) + 1 / m),
+        ],
+        assumptions=[
+            "a loss in [0, 1]",
+            "the learner ignores order",
+            "ν = ν(m, 1) on every double sample, even one with repeated points",
+        ],
+        id="nu-stability-sharp",
+        title="ν-stability alone gives a bound, once ν√m tends to 0",
+        source=OURS,
+        verdict="holds",
+        note="The repeated points are essential. On distinct points the learner that memorises its sample has "
+        "ν(m, 1) = 1/m, and yet its risk can exceed its training risk by 1.",
+    )
