@@ -71,7 +71,7 @@ def _read_column(values: Any, name: str) -> list[Hashable]:
         if is_missing(label) or is_infinite(label):
             raise DomainError(
                 f"{name} holds a missing value or an infinity, first in row {row}. Dropping such rows can bias the "
-                "bound: give them a label of their own, such as 'unknown'."
+                "bound, so fill the gaps with a label that no other column holds."
             )
         try:
             hash(label)

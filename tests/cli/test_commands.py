@@ -139,6 +139,8 @@ def test_list_and_show(run):
         ("plan eps=0.1 risk=0 alpha=0.1", 2, "Did you mean delta?"),
         ("eval clopper_pearson m=100", 2, "Did you mean test_set?"),
         ("show Clopper-Pearson", 2, "Did you mean test_set?"),
+        ("eval occam m=100 k=1 delta=0.1", 2, "d (the length of the hypothesis's description, in bits)"),
+        ("solve vc m eps=0.1 delta=0.1", 2, "d (the VC dimension"),
         ("eval test_set m=100 rhat=0.015 delta=0.1", 2, "1.5 is not a count"),
         ("eval test_set m=100 k=1 rhat=0.02 delta=0.1", 2, "disagree"),
         ("eval hoeffding m=100 k=101 delta=0.1", 2, "cannot exceed"),
