@@ -30,6 +30,7 @@ myst_heading_anchors = 4
 nb_execution_mode = "off"
 nb_render_markdown_format = "myst"
 nb_merge_streams = True
+mathjax4_config = {"output": {"linebreaks": {"inline": False}}}
 
 default_role = "py:obj"
 autodoc_typehints = "none"
