@@ -60,6 +60,14 @@ def binomial(n: Wide, k: Wide) -> Wide:
     return where(outside, ZERO, result)
 
 
+def binomial_peak(k: Wide, n: Wide) -> Wide:
+    """C(n, k) (k/n)^k (1 - k/n)^(n - k), which is what Stirling's leading terms leave of C(n, k)."""
+    others = wide.subtract(n, k)
+    a, b = (np.where(count.sign >= 0, count.plain, np.nan) for count in (k, others))
+    result = from_log(_rest_of_choices(a, b), k.error + others.error + STIRLING_ERROR)
+    return where((a * b == 0) & (k.equals(0) | others.equals(0)), ONE, result)
+
+
 def _fraction(b: Array, x: Array, drift: Array) -> Array:
     """I / density far below the mode, by the continued fraction of `kernels/_beta.py`."""
     ratio, first, stride = np.zeros_like(x), drift + x, 1 + x

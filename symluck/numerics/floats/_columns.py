@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial, reduce
+from math import copysign
 
 import numpy as np
 import sympy
@@ -9,7 +10,6 @@ from flint import arb, fmpq
 from scipy import special
 
 from symluck.errors import DomainError, PrecisionError
-from symluck.numerics import kernels
 from symluck.numerics.arithmetic import WORK_CAP, Value, absolute, allowance, ball, exclusive, log, working
 from symluck.numerics.evaluator import OPERATIONS, Evaluation, Node
 from symluck.numerics.floats import _binomial, _divergence, _hypergeometric, _wide as wide
@@ -78,18 +78,27 @@ _OF_SYMPY: dict[type, Callable[..., Wide]] = {
     **{head: partial(wide.smooth, function) for head, function in _SMOOTH.items()},
 }
 # Each rule is filed under the proven function that it stands in for. A function with no rule is left to that one.
-_RULES: dict[Callable[..., Value], Callable[..., Wide]] = {
-    **{OPERATIONS[head].ball: rule for head, rule in _OF_SYMPY.items()},
-    kernels.binomial_sum: _binomial.binomial_sum,
-    kernels.binomial_cdf: _binomial.binomial_cdf,
-    kernels.binomial_tail_inverse: _binomial.binomial_tail_inverse,
-    kernels.campi_garatti_root: _binomial.campi_garatti_root,
-    kernels.hypergeometric_cdf: _hypergeometric.hypergeometric_cdf,
-    kernels.hypergeometric_tail_inverse: _hypergeometric.hypergeometric_tail_inverse,
-    kernels.spare_marks: _hypergeometric.spare_marks,
-    kernels.binary_kl: _divergence.binary_kl,
-    kernels.kl_inverse: _divergence.kl_inverse,
-}
+_RULES = {OPERATIONS[head].ball: rule for head, rule in _OF_SYMPY.items()}
+# Ours go by that function's name, as some are defined in a later layer.
+_OURS: tuple[Callable[..., Wide], ...] = (
+    _binomial.binomial_sum,
+    _binomial.binomial_cdf,
+    _binomial.binomial_peak,
+    _binomial.binomial_tail_inverse,
+    _binomial.campi_garatti_root,
+    _hypergeometric.hypergeometric_cdf,
+    _hypergeometric.hypergeometric_tail_inverse,
+    _hypergeometric.spare_marks,
+    _hypergeometric.ghost_limit,
+    _divergence.binary_kl,
+    _divergence.kl_inverse,
+    _divergence.swap_kl_inverse,
+)
+_BY_NAME = {rule.__name__: rule for rule in _OURS}
+
+
+def _rule_for(ball: Callable[..., Value]) -> Callable[..., Wide] | None:
+    return _RULES.get(ball) or _BY_NAME.get(getattr(ball, "__name__", "").lstrip("_"))
 
 
 class FloatColumns:
@@ -114,10 +123,7 @@ class FloatColumns:
         return self._columns[node]
 
     def _computed(self, node: Node) -> Wide:
-        # A fixed 1 + x is added here, so that it remembers x.
-        if node.free.isdisjoint(self._given) and not (
-            node.operation is OPERATIONS[sympy.Add] and node.args[0].number == 1
-        ):
+        if node.free.isdisjoint(self._given):
             return _constant(self._fixed, node)
         if node.kind == "symbol":
             given = self._given[node.name]
@@ -128,8 +134,8 @@ class FloatColumns:
                 truth = self._column(condition)
                 result = where(truth.equals(0), result, where(truth.equals(1), self._column(value), UNKNOWN))
             return result
-        if node.kind == "call" and node.operation is not None and node.operation.ball in _RULES:
-            return _RULES[node.operation.ball](*map(self._column, node.args))
+        if node.operation is not None and (rule := _rule_for(node.operation.ball)):
+            return rule(*map(self._column, node.args))
         return UNKNOWN
 
 
@@ -153,7 +159,7 @@ def _parts(value: Value) -> tuple[float, float, float, float]:
         return 0.0, 0.0, -np.inf, 0.0
     with working(_BITS):
         logarithm = ball(log(absolute(value)))
-        nearest, size = float(arb(value)), float(logarithm)
+        nearest, size = copysign(float(arb(value)), -1 if value < 0 else 1), float(logarithm)
     if not np.isfinite(size):
         return np.nan, np.nan, np.nan, np.nan
     if isinstance(value, fmpq) and value.q == 1 and abs(nearest) < 2**53:

@@ -46,3 +46,13 @@ def kl_inverse(q: Wide, c: Wide) -> Wide:
     result = where(q.equals(0), wide.one_minus(wide.exp(wide.negated(c))), result)
     result = where(q.equals(1), ONE, where(c.equals(0), q, result))
     return where((q.sign >= 0) & (not_q.sign >= 0) & (c.sign >= 0), result, UNKNOWN)
+
+
+def swap_kl_inverse(q: Wide, c: Wide) -> Wide:
+    """With u = kl_inverse(q, c), the larger of u and min(1, q + (u - q)² / (u (1 - u)))."""
+    u = kl_inverse(q, c)
+    gap, variance = wide.subtract(u, q), wide.multiply(u, wide.one_minus(u))
+    second = wide.add(q, wide.multiply(wide.multiply(gap, gap), wide.power(variance, wide.negated(ONE))))
+    # It is 1 once c > ln 2, where u may be too near 1 for the second value to be formed.
+    certain = (u.sign > 0) & (q.equals(1) | (c.log - c.log_error > 0))
+    return where(certain, ONE, wide.greatest(u, wide.least(ONE, second)))

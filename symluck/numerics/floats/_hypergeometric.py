@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from symluck.numerics.floats import _wide as wide
-from symluck.numerics.floats._binomial import STIRLING_ERROR, logit_estimate, stirling_rest
+from symluck.numerics.floats._binomial import STIRLING_ERROR, binomial_tail_inverse, logit_estimate, stirling_rest
 from symluck.numerics.floats._wide import EPS, ONE, UNKNOWN, ZERO, Array, Wide, from_float, from_log, where
 
 # A longer sum is left to the proven evaluator, whose cost does not grow with it.
@@ -98,3 +98,11 @@ def hypergeometric_tail_inverse(errors: Wide, size: Wide, delta: Wide, ghost: Wi
 def spare_marks(errors: Wide, *rest: Wide) -> Wide:
     """`hypergeometric_tail_inverse` less k."""
     return wide.subtract(hypergeometric_tail_inverse(errors, *rest), errors)
+
+
+def ghost_limit(errors: Wide, size: Wide, level: Wide, ghost: Wide, chance: Wide) -> Wide:
+    """BinInv(J - 1, ghost, 1 - chance), where J is `spare_marks`. It is 1 if every example is an error."""
+    fewer, rest = wide.subtract(spare_marks(errors, size, level, ghost), ONE), wide.one_minus(chance)
+    k, m, g = _counts(errors, size, ghost)
+    result = where((k == m) & (k >= 0) & (level.sign > 0), ONE, binomial_tail_inverse(fewer, ghost, rest))
+    return where((g >= 1) & (chance.sign > 0) & (rest.sign > 0), result, UNKNOWN)
