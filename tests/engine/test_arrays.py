@@ -201,6 +201,13 @@ def test_what_arrays_cannot_do_is_refused():
         hoeffding.lambdify("numpy")([10], 0, 0.05)
 
 
+def test_any_expression_takes_arrays_and_ignores_values_that_it_lacks():
+    assert sl.evaluate(sympy.ceiling(100 * x), x=[0.07, 0.071], y=1).tolist() == [7, 8]
+    assert_close(sl.evaluate(hoeffding.diff("m"), m=[1, 4], rhat=0, delta=sympy.exp(-2)), [-1 / 2, -1 / 16])
+    with pytest.raises(sl.DomainError, match="at position 1: m must be a whole number"):
+        sl.evaluate(hoeffding, m=[1, 1.5], rhat=0, delta=0.05)
+
+
 def test_a_negative_risk_is_warned_of_once():
     with pytest.warns(sl.SuspectWarning, match=r"is -2\.0 at position 2") as caught:
         sl.Bound(x).evaluate(x=[1, -1, -2])

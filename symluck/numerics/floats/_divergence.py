@@ -55,4 +55,5 @@ def swap_kl_inverse(q: Wide, c: Wide) -> Wide:
     second = wide.add(q, wide.multiply(wide.multiply(gap, gap), wide.power(variance, wide.negated(ONE))))
     # It is 1 once c > ln 2, where u may be too near 1 for the second value to be formed.
     certain = (u.sign > 0) & (q.equals(1) | (c.log - c.log_error > 0))
-    return where(certain, ONE, wide.greatest(u, wide.least(ONE, second)))
+    first = wide.subtract(q, wide.multiply(u, u)).sign >= 0
+    return where(certain, ONE, where(first, u, wide.greatest(u, wide.least(ONE, second))))
