@@ -130,6 +130,7 @@ def test_results_are_rounded_up_unless_they_are_exact():
     found = formula(x / y).evaluate(x=[1, -1, 1, 0, "1e400", "-1e400", "1e-400"], y=[3, 3, 4, 1, 1, 1, 1])
     assert found.tolist() == [np.nextafter(1 / 3, 1), -1 / 3, 0.25, 0, np.inf, -sys.float_info.max, 5e-324]
     assert formula(1 + sympy.exp(-x)).evaluate(x=[10, 100, 5000])[1:].tolist() == [np.nextafter(1, 2)] * 2
+    assert formula(y * sympy.exp(-x)).evaluate(x=[744, 800, 800], y=[1, 1, -1]).tolist() == [1e-323, 5e-324, 0]
     assert formula(sympy.log(x, 2)).evaluate(x=[8, 1024]).tolist() == [3, 10]
 
 

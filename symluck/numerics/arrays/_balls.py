@@ -26,6 +26,7 @@ _Column = list[Any]
 _BITS = 76
 # A scalar call's ball is narrower than this share of its value.
 _SCALAR_WIDTH = 2.0 ** (1 - result_bits(15))
+_TINIEST = 5e-324
 # Arb's NaN stands for an element with no value yet. Arb's arithmetic passes it on, and `_each` does too.
 _UNKNOWN = arb("nan")
 _ARITHMETIC = {OPERATIONS[sympy.Add].ball: operator.add, OPERATIONS[sympy.Mul].ball: operator.mul}
@@ -144,4 +145,7 @@ def _rounded_up(balls: list[arb]) -> Array:
         clear &= (size > 1e-280) & (size < 1e300)
     exact = [row for row in np.flatnonzero(offset == 0).tolist() if residuals[row].is_zero()]
     clear[exact] = True
-    return np.where(clear, np.where(offset > 0, neighbour, nearest), np.nan)
+    result = np.where(clear, np.where(offset > 0, neighbour, nearest), np.nan)
+    # A tail probability is often under every float.
+    result[[row for row in np.flatnonzero(size <= _TINIEST).tolist() if 0 < balls[row] < _TINIEST]] = _TINIEST
+    return result

@@ -39,7 +39,10 @@ class Grid:
     def _read(self, name: str, array: Array, whole: bool) -> Array:
         if array.dtype.kind in "iu" or (array.dtype == np.float64 and np.isfinite(array).all()):
             return array
-        # Anything else is read one element at a time, so that a float32 too means its own shortest decimal.
+        if array.dtype == np.float32 and np.isfinite(array).all():
+            # Its own shortest decimal has at most 9 digits, and so is that of the nearest float64 too.
+            decimals = (np.format_float_scientific(element, unique=True) for element in array.flat)
+            return np.fromiter(map(float, decimals), float, array.size).reshape(array.shape)
         exact = np.empty(array.shape, dtype=object)
         for position in np.ndindex(array.shape):
             try:

@@ -17,7 +17,8 @@ from symluck.numerics.floats._wide import EPS, UNKNOWN, ZERO, Array, Wide, from_
 
 # The estimated relative error that is accepted. The promise is 1e-9.
 _TOLERANCE = 2e-10
-_BITS = 64
+# A fixed part is found to so many bits, and exactly if it is a short decimal such as lg 16, which a ceiling may need.
+_BITS, _EXACT_DIGITS = 64, 15
 # The logarithms beyond which a float is infinite, or zero.
 _OVERFLOW, _UNDERFLOW = 710, -746
 
@@ -143,7 +144,7 @@ class FloatColumns:
 def _constant(fixed: Evaluation, node: Node) -> Wide:
     try:
         with allowance(WORK_CAP):
-            return Wide(*np.array(_parts(fixed.accurate(node, _BITS))))
+            return Wide(*np.array(_parts(fixed.accurate(node, _BITS, _EXACT_DIGITS))))
     except (DomainError, PrecisionError):  # it may stand in a case that no element takes
         return UNKNOWN
 
