@@ -248,6 +248,8 @@ POINTS = [1e-250, 1e-18, 1e-9, 0.001, 0.3, 1 - 1e-9, 1.0, 1 + 1e-12, 2.0, 7.5, 6
         sympy.LambertW(-sympy.exp(-1 - x), -1),
         sympy.sin(x) + sympy.erf(x) + sympy.atan(x) * sympy.loggamma(x),
         sympy.Sum(x**i / (i + x), (i, 1, 4)),
+        sympy.zeta(2 + sympy.Min(x, 9)),
+        sympy.Integral(sympy.exp(-(y**2)), (y, 0, 1 + sympy.Min(x, 2))),
         sympy.Mod(x, 3) + sympy.polygamma(1, x),
         sl.BinomialSum(3 * x + 2, x) ** (1 / (x + 1)),
         sl.BinomialSum(x + 5, 3).diff(x),
