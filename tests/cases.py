@@ -16,6 +16,7 @@ ENTRIES = {**sl.catalogue, **LEMMAS}
 
 TYPICAL = {
     "m": 300,
+    "c": Fraction(1, 200),
     "d": 5,
     "k": 6,
     "g": 1200,
@@ -44,7 +45,9 @@ def size_name(bound):
 
 
 def typical(bound, without=()):
-    return {name: TYPICAL[name] for name in names(bound) if name not in without}
+    # In a tail p is an expectation, and elsewhere a number of balls.
+    values = TYPICAL | ({"p": Fraction(1, 5)} if "t" in names(bound) else {})
+    return {name: values[name] for name in names(bound) if name not in without}
 
 
 def seeds(label, default):
@@ -80,7 +83,8 @@ def draw(rng, bound, largest_m, largest_count, smallest_exponent=30):
         "d": d if whole_d else Fraction(d, rng.choice([1, 1, 2, 3])),
         "k": up_to(rng, min(m, largest_count)),
         "g": max(1, up_to(rng, 8 * m)),
-        "p": max(1, d),
+        "p": probability(rng, 9) if "t" in names(bound) else max(1, d),
+        "c": Fraction(1, m),
         "delta": probability(rng, smallest_exponent),
         "r": probability(rng, smallest_exponent),
         "KL": Fraction(up_to(rng, 500), 4),

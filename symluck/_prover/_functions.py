@@ -10,7 +10,7 @@ from symluck._prover._signs import Atom
 from symluck._prover._translation import Translation
 from symluck._prover._work import Unproved
 from symluck._symbolic import Formula, is_whole, relation
-from symluck.functions import BinomialCDF, BinomialSum, Facts, facts_of
+from symluck.functions import BinomialCDF, BinomialSum, Facts, ImplicitFunction, facts_of
 
 MOST_WRITTEN_OUT = 1000
 _LARGEST_COUNTED = 20_000
@@ -66,9 +66,28 @@ class Functions(Translation):
             for side in (1, -1):
                 if self._moves(call, formula, side):
                     self.record((result - value) * side)
+        self._note_roots(formula, arguments)
         if isinstance(formula, BinomialSum) and counts:
             self.record(result - self.value(sympy.binomial(*formula.args, evaluate=False)))
         return result
+
+    def _note_roots(self, formula: Formula, arguments: list[Ratio]) -> None:
+        """Where this call is taken at an inverse of its function, the equation that defines that inverse holds.
+
+        Each inverse is a probability, which stops at 1 where the equation has no root.
+        """
+        for call, root in [pair for pair in self._calls if isinstance(pair[0], ImplicitFunction)]:
+            equation = call._equation(call, *call.args)
+            for twin in equation.atoms(formula.func) - {call}:
+                same = all(
+                    self.tidy(self.value(x) - y).top.is_zero() for x, y in zip(twin.args, arguments, strict=True)
+                )
+                if same and self.holds(-root + 1, strict=True):
+                    self._record_zero(self.value(equation))
+
+    def _record_zero(self, gap: Ratio) -> None:
+        self.record(gap)
+        self.record(-gap)
 
     def _moves(self, first: Formula, second: Formula, side: int) -> bool:
         """Whether the function's trends show that it rises (1) or falls (-1) from one call to another."""
@@ -84,20 +103,23 @@ class Functions(Translation):
         return True
 
     def _lambert(self, formula: Formula) -> Ratio:
-        """W(z) for z > 0, or W₋₁(z). Either has the sign of z, and ln |W| + W = ln |z|."""
+        """W(z) for z > 0 and W₋₁(z) have the sign of z, and ln |W| + W = ln |z|. Otherwise W exp(W) = z."""
         z, branch = (*formula.args, 0)[:2]
         side = -1 if branch == -1 else 1
-        if branch not in (0, -1) or (side > 0 and not self.holds(self.value(z), strict=True)):
+        if branch not in (0, -1):
             return super()._other(formula)
+        if side > 0 and not self.holds(self.value(z), strict=True):
+            self.demand(relation(sympy.E * z, ">=", -1), formula)
+            above = self.atom((sympy.LambertW, self.tidy(self.value(z)).key, "plus 1"), Atom(0))
+            self._record_zero((above - 1) * self._exp(above) - self.value(sympy.E * z))
+            return above - 1
         self._signed(side * z, formula, strict=True)
         logarithm = sympy.log(side * z, evaluate=False)
         size = self.atom((sympy.LambertW, self.tidy(self.value(z)).key), Atom(1))
         if side < 0:
             self.demand(relation(logarithm, "<=", -1), formula)
             self.record(size - 1)
-        gap = self.log(size) + size * side - self.value(logarithm)
-        self.record(gap)
-        self.record(-gap)
+        self._record_zero(self.log(size) + size * side - self.value(logarithm))
         return size * side
 
 

@@ -15,7 +15,7 @@ from symluck.errors import SymluckError
 from symluck.numerics.arithmetic import exclusive, within, working
 from symluck.numerics.evaluator import Evaluation, compile_expression, symbol_name
 
-_EVALUATION_WORK = 20_000
+_EVALUATION_WORK, _QUADRATURE_WORK = 20_000, 1_000_000
 _SHORT = 24
 
 
@@ -179,7 +179,8 @@ def _evaluated(claim: Formula, point: Mapping[Symbol, Formula]) -> bool | None:
         if len(values) < len(point) or not claim.free_symbols <= point.keys():
             return None
         with working(64):
-            return within(_EVALUATION_WORK, lambda: Evaluation(values).holds(node))
+            work = _QUADRATURE_WORK if claim.has(sympy.Integral, sympy.oo) else _EVALUATION_WORK
+            return within(work, lambda: Evaluation(values).holds(node))
     except (SymluckError, KeyError):
         return None
 

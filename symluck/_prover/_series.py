@@ -1,5 +1,6 @@
 """Sums, products and integrals: written out, closed, or left as atoms with the sign of their terms."""
 
+from contextlib import suppress
 from math import prod
 from typing import Self
 
@@ -11,11 +12,31 @@ from symluck._prover._ratio import Ratio
 from symluck._prover._signs import Atom
 from symluck._prover._work import Unproved
 from symluck._symbolic import Formula, is_whole, relation, substitute, variables
-from symluck.numerics.arithmetic import spend
+from symluck._symbolic.printing import plain
+from symluck.errors import SymluckError
+from symluck.numerics.arithmetic import Undecided, ball, spend, within, working
+from symluck.numerics.evaluator import Evaluation, compile_expression
+
+_ENCLOSING_BITS, _ENCLOSING_WORK = 48, 2_000_000
 
 
 class Series(Functions):
     """Adds the formulas that bind a variable."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._converging = False
+
+    def assume(self, condition: Formula) -> None:
+        """The hypothesis that a series or an integral is under infinity says that it converges."""
+        if condition.rhs is not sympy.oo or condition.rel_op != "<":
+            return super().assume(condition)
+        self._converging = True
+        try:
+            self.value(condition.lhs)
+        finally:
+            self._converging = False
+        return None
 
     def _other(self, formula: Formula) -> Ratio:
         if not isinstance(formula, sympy.Sum | sympy.Product | sympy.Integral) or len(formula.limits[-1]) < 3:
@@ -28,7 +49,22 @@ class Series(Functions):
                 return self.value(constant) * self.value(formula.func(rest, limit))
         if self.where_defined:
             return self.atom(formula, Atom(self._sign_of_terms(formula)))
-        return super()._other(formula) if isinstance(formula, sympy.Integral) else self._series(formula)
+        limited = isinstance(formula, sympy.Integral) or any(end.is_infinite for end in limit[1:])
+        return self._limit(formula) if limited else self._series(formula)
+
+    def _limit(self, formula: Formula) -> Ratio:
+        """An integral or an infinite series, which is known to converge or is enclosed."""
+        enclosure = None
+        if not formula.free_symbols:
+            with suppress(SymluckError, Undecided), working(_ENCLOSING_BITS):
+                enclosure = within(_ENCLOSING_WORK, lambda: Evaluation({}).value(compile_expression(formula)))
+        if enclosure is not None:
+            return self._enclosed(("limit", str(formula)), Atom(1 if enclosure > 0 else None, ball=ball(enclosure)))
+        if not (self._converging and formula.free_symbols) and formula not in self._named:
+            raise Unproved(f"{plain(formula)} was not shown to converge", relation(formula, "<", sympy.oo))
+        inside = self.branch()
+        inside.where_defined = True
+        return self.atom(formula, Atom(inside._sign_of_terms(formula)))
 
     def _sign_of_terms(self, series: Formula) -> int | None:
         """The sign of a series or an integral that is taken to have a value."""

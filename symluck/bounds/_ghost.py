@@ -1,19 +1,12 @@
 """Choosing the ghost size of the hypergeometric bound."""
 
-from functools import cache
-
-from flint import fmpq
-
 from symluck import symbols
 from symluck.bounds._vc import hypergeometric
-from symluck.engine import checked, read_values
-from symluck.numerics.arithmetic import WORK_CAP, allow, ball, exclusive, midpoint, nearest_floor, working
-from symluck.numerics.evaluator import Evaluation, compile_expression
+from symluck.engine import read_values, replaced
+from symluck.numerics.arithmetic import exclusive
 
-# Sizes from m/1000 to 1000 m are searched. A larger ghost is as good as an infinite one, and only costs more patterns.
-_REACH = 1000
-_SMOOTH_COUNT = 100_000
-_TOLERANCE = fmpq(1, 250)
+# A larger ghost is as good as an infinite one, and only costs more patterns.
+_WITHIN_REACH = replaced(hypergeometric, symbols.g <= 1000 * symbols.m)
 
 
 @exclusive
@@ -56,32 +49,6 @@ def best_ghost_size(*, m: object, k: object, d: object, delta: object) -> int:
     """
     given = {"m": m, "k": k, "d": d, "delta": delta}
     inputs = read_values("best_ghost_size", given, given, ("m", "k", "d"))
-    with working(64):
-        fixed = checked(hypergeometric, inputs)
-        size = int(nearest_floor(ball(fixed.value(compile_expression(symbols.m))) + 0.5))
-    formula = compile_expression(hypergeometric.expr)
-    allow(10 * WORK_CAP)
-
-    @cache
-    def value(g: int) -> fmpq:
-        result = Evaluation({"g": fmpq(g)}, fixed).accurate(formula, 32)
-        return result if isinstance(result, fmpq) else midpoint(result)
-
-    best = min((size << doubling for doubling in range(_REACH.bit_length())), key=value)
-    if inputs["k"] == inputs["m"]:
-        return best
-    if value(best) * best > _SMOOTH_COUNT:
-        # With so large a count the saw teeth vanish, and the bound has one shallow dip.
-        return min((best * step // 8 for step in range(4, 17)), key=value)
-    # The bound is a count over g, and the count never falls as g grows. So each value rules out a run of larger sizes.
-    g = max(1, size // _REACH)
-    while g <= size * _REACH:
-        best = min(best, g, key=value)
-        g = int((g * value(g) / (value(best) * (1 - _TOLERANCE))).floor()) + 1
-    # The best size with this count is the last one.
-    step = int((best * _TOLERANCE).ceil())
-    while step and value(best) * best < 1 / _TOLERANCE**2:
-        best, step = (
-            (best + step, step) if value(best + step) * (best + step) == value(best) * best else (best, step // 2)
-        )
-    return best
+    best = _WITHIN_REACH.argmin("g", **given)["g"]
+    # Where every example is an error, all sizes give 1, and the usual one is m.
+    return int(str(inputs["m"])) if inputs["k"] == inputs["m"] else best

@@ -1,11 +1,12 @@
 """The paper's main theorems, for a complexity d that is fixed before the data, and our sharper forms of them."""
 
 from functools import partial
+from typing import Any
 
 from sympy import ceiling, log, sqrt
 
 from symluck.bounds._common import BOUNDED_LOSS, LUCKINESS, NO_TRAINING_ERROR, ZERO_ONE_LOSS, lg
-from symluck.engine import Bound
+from symluck.engine import Bound, tied
 from symluck.lemmas import PAPER
 from symluck.symbols import d, delta, m, rhat, tau
 
@@ -36,10 +37,15 @@ algorithmic_luckiness = _bound(
     source=f"{PAPER}, Theorem 8",
 )
 
-algorithmic_luckiness_agnostic = _bound(
+
+def _agnostic(*formula: Any, **details: Any) -> Bound:
+    """A smaller scale needs a larger cover, so tau cannot be chosen while d stays as it is."""
+    return tied(_bound(*formula, assumptions=_AGNOSTIC, **details), "tau", "d")
+
+
+algorithmic_luckiness_agnostic = _agnostic(
     rhat + sqrt(8 / m * (d + lg(4 / delta))) + 4 * tau,
     name="algorithmic_luckiness_agnostic",
-    assumptions=_AGNOSTIC,
     source=f"{PAPER}, Theorem 9",
 )
 
@@ -50,9 +56,8 @@ algorithmic_luckiness_sharp = _bound(
     source=f"symluck's sharper form of {PAPER}, Theorem 8",
 )
 
-algorithmic_luckiness_agnostic_sharp = _bound(
+algorithmic_luckiness_agnostic_sharp = _agnostic(
     rhat + sqrt((m + 1) * (d * log(2) + log(4 / delta))) / m + 1 / (2 * sqrt(m)) + 2 * tau,
     name="algorithmic_luckiness_agnostic_sharp",
-    assumptions=_AGNOSTIC,
     source=f"symluck's sharper form of {PAPER}, Theorem 9",
 )

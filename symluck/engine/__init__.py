@@ -6,6 +6,7 @@ from symluck.engine._access import (
     count_of_errors,
     doubt_about,
     fewer_errors,
+    how_made,
     parameter_of,
     parameters_of,
     replaced,
@@ -13,17 +14,20 @@ from symluck.engine._access import (
     says_nothing,
     stated_conditions,
     target_of,
+    tied,
 )
-from symluck.engine._assumptions import Assumption, Kind, assumed
+from symluck.engine._assumptions import Assumption, Kind, assumed, lifted
 from symluck.engine._bound import Bound
 from symluck.engine._conditions import confidence_note
 from symluck.engine._display import bound_latex, conditions_text, inequality_latex, with_cases
 from symluck.engine._inputs import enclose, evaluate, read_values, with_target
 from symluck.engine._parse import parse
+from symluck.engine._record import Made
 from symluck.engine._values import value_of
+from symluck.engine.calculus import Dominance, best_of, crossover, dominates, problem_of, relaxation_of, sum_of
 from symluck.engine.closed_form import derive, solver_lemmas
 from symluck.engine.search import Answer, search_for
 
-__all__ = ["Bound", "enclose", "evaluate", "parse"]
+__all__ = ["Bound", "Dominance", "best_of", "crossover", "dominates", "enclose", "evaluate", "parse", "sum_of"]
 
 _publish(__name__)

@@ -11,6 +11,7 @@ from symluck._prover import Signs
 from symluck._symbolic import substitute, variables
 from symluck._symbolic.printing import formula_text
 from symluck.engine._inputs import Inputs
+from symluck.engine._record import Made, Tie
 from symluck.engine._statement import AT_MOST_ONE, Statement
 from symluck.numerics.arithmetic import exclusive
 from symluck.numerics.evaluator import Evaluation
@@ -45,7 +46,18 @@ def stated_conditions(bound: Statement) -> tuple[Boolean, ...]:
 
 def replaced(bound: _Bound, *conditions: Boolean, **details: Any) -> _Bound:
     """The same formula with further conditions, and with another name, assumptions or other details."""
+    details = {"_made": bound._made} | details
     return bound._with(bound.expr, [*conditions, *bound._declared], bound.parameters, **details)
+
+
+def tied(bound: _Bound, chosen: str, follower: str) -> _Bound:
+    """The same bound, in which one parameter is free only once another has been given as a function of it."""
+    return replaced(bound, _ties=(Tie(chosen, bound._symbol(chosen), follower, bound._symbol(follower)),))
+
+
+def how_made(bound: Statement) -> Made | None:
+    """The operation that made it from other bounds, if one did."""
+    return bound._made
 
 
 def says_nothing(bound: Statement, value: Any) -> bool:

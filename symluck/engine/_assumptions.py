@@ -54,6 +54,21 @@ def read_assumption(text: str) -> Assumption:
     return Assumption(text, reduce(or_, found, Kind.OTHER))
 
 
+def lifted(assumptions: Iterable[str], name: str) -> tuple[Assumption, ...]:
+    """The assumptions of a bound that holds for all values of a parameter at once, so that it need not be fixed."""
+    own = (
+        rf"(the [\w ]+ )?\b{re.escape(name)} (is )?(fixed|chosen|known) (beforehand|before the data|without seeing \w+)"
+    )
+    left = []
+    for text in map(read_assumption, assumptions):
+        rest = re.sub(rf"^{own}($|, and |[,;] )|(, with |, and |; |, ){own}$", "", text)
+        rest = re.sub(
+            r"^(the parameters of \w+) (are fixed)", lambda found: f"{found[1]} other than {name} {found[2]}", rest
+        )
+        left += [Assumption(rest, text.kind)] if rest else []
+    return tuple(left)
+
+
 def assumed(assumptions: Iterable[str], kind: Kind) -> str:
     """The first assumption of this kind, or "" if there is none."""
     return next((one for one in map(read_assumption, assumptions) if one.kind & kind), "")

@@ -7,16 +7,16 @@ from symluck._symbolic.printing import formula_text
 from symluck._text import printable
 from symluck.engine._display import statement_latex, statement_markdown
 from symluck.engine._help import self_describing
+from symluck.engine._record import Made, Tie
 from symluck.engine._values import Evaluating
-from symluck.engine.closed_form import ClosedForms
-from symluck.engine.search import Searching
+from symluck.engine.calculus import Combining, Optimising, Tails
 from symluck.errors import DomainError
 from symluck.numerics.arithmetic import exclusive
 
 _STORED_FORMAT = 1
 
 
-class Bound(Evaluating, Searching, ClosedForms):
+class Bound(Evaluating, Tails, Combining, Optimising):
     """An upper bound as a formula, with the conditions under which it holds.
 
     A bound cannot be changed: methods such as `subs` return a new one. It can be hashed and pickled, and it displays as
@@ -84,7 +84,8 @@ class Bound(Evaluating, Searching, ClosedForms):
     def __getstate__(self) -> tuple[Any, ...]:
         formulas = frozen((self.expr, self._declared, self.parameters))
         substitutions = {name: frozen(value) for name, value in self.substitutions.items()}
-        return _STORED_FORMAT, formulas, self._details() | {"substitutions": substitutions}
+        history = {"_ties": frozen(tuple(map(tuple, self._ties))), "_made": self._made and frozen(tuple(self._made))}
+        return _STORED_FORMAT, formulas, self._details() | {"substitutions": substitutions} | history
 
     @exclusive
     def __setstate__(self, state: tuple[Any, ...]) -> None:
@@ -92,6 +93,9 @@ class Bound(Evaluating, Searching, ClosedForms):
         if stored_format > _STORED_FORMAT:
             raise DomainError(f"this bound was stored in format {stored_format}, by a later symluck.")
         details = details | {"substitutions": {name: thawed(x) for name, x in details["substitutions"].items()}}
+        # The first release stored neither of these.
+        details["_ties"] = tuple(Tie(*tie) for tie in thawed(details.get("_ties", (tuple,))))
+        details["_made"] = (made := details.get("_made")) and Made(*thawed(made))
         expr, declared, parameters = thawed(formulas)
         self._fill(expr, list(declared), parameters, details)
 

@@ -25,6 +25,7 @@ from symluck._text import printable, unknown_parameter
 from symluck.engine._assumptions import Assumption, read_assumption
 from symluck.engine._conditions import Check, checks_for
 from symluck.engine._inputs import Inputs
+from symluck.engine._record import Made, Tie
 from symluck.errors import DomainError
 from symluck.functions import BinomialSum
 from symluck.numerics.arithmetic import exclusive
@@ -48,6 +49,8 @@ class Statement:
     meanings: Mapping[str, str]
     substitutions: Mapping[str, sympy.Expr]
     _declared: tuple[Boolean, ...]
+    _ties: tuple[Tie, ...] = ()
+    _made: Made | None = None
 
     @exclusive
     def __init__(
@@ -75,6 +78,8 @@ class Statement:
         details: dict[str, Any] = texts | base | {role: text for role, text in texts.items() if text != _UNSET[role]}
         details["assumptions"] = tuple(dict.fromkeys((*base.get("assumptions", ()), *statements)))
         details["meanings"] = {**base.get("meanings", {}), **(meanings or {})}
+        if isinstance(expr, Statement) and details["quantity"] == expr.quantity:
+            details["_made"] = expr._made
         self._fill(formula, relations, kept, details)
 
     def _fill(
@@ -102,7 +107,11 @@ class Statement:
 
     def _details(self) -> dict[str, Any]:
         mappings = {"meanings": dict(self.meanings), "substitutions": dict(self.substitutions)}
-        return {name: getattr(self, name) for name in (*_UNSET, "assumptions")} | mappings
+        return {name: getattr(self, name) for name in (*_UNSET, "assumptions", "_ties")} | mappings
+
+    def _own_meanings(self) -> dict[str, str]:
+        """The meanings that say more than the usual one of a name."""
+        return {name: text for name, text in self.meanings.items() if name not in USAGE or text != USAGE[name].meaning}
 
     def _with(self, expr: sympy.Expr, relations: Iterable[Any], kept: Iterable[sympy.Expr], **details: Any) -> Self:
         """A bound like this one with another formula. `kept` stay parameters even if the formula has lost them."""
@@ -171,6 +180,9 @@ class Statement:
 
     def _sample_size(self) -> sympy.Symbol:
         self._require_free_target()
+        return self._named_size()
+
+    def _named_size(self) -> sympy.Symbol:
         for name in ("m", "n", "N"):
             if name in self._symbols:
                 return self._symbols[name]
@@ -179,7 +191,7 @@ class Statement:
     @cached_property
     def _counted(self) -> Self:
         """The bound with its sample size made a whole number of at least 1, if the symbol does not say so already."""
-        size = self._sample_size()
+        size = self._named_size()
         if symbol_name(size) in self._wholes:
             return self
         whole = range_of(USAGE["m"].symbol).relations(size)

@@ -1,9 +1,9 @@
 """The special functions, as SymPy functions with proven values."""
 
 from symluck._moved import publish as _publish
-from symluck.functions._base import SpecialFunction
+from symluck.functions._base import CountingFunction, ImplicitFunction, SpecialFunction
 from symluck.functions._binomial import BinomialCDF, BinomialSum
-from symluck.functions._divergence import BinaryKL, KLInverse
+from symluck.functions._divergence import BinaryKL, ChernoffInverse, KLInverse
 from symluck.functions._facts import Estimate, Facts, Regime, filled
 from symluck.functions._ghost_limit import GhostLimit
 from symluck.functions._hypergeometric import HypergeometricCDF, HypergeometricTailInverse
@@ -21,4 +21,4 @@ __all__ = [
     "KLInverse",
 ]
 
-_publish(__name__, CampiGaratti, BinomialPeak, GhostLimit, SwapKLInverse)
+_publish(__name__, ChernoffInverse, CampiGaratti, BinomialPeak, GhostLimit, SwapKLInverse)

@@ -1,4 +1,4 @@
-"""The divergence between two Bernoulli distributions, and its inverse."""
+"""The divergence between two Bernoulli distributions, and its inverse in each argument."""
 
 from typing import Any
 
@@ -9,8 +9,8 @@ from sympy.core.function import ArgumentIndexError
 from symluck.functions._base import ImplicitFunction, SpecialFunction
 from symluck.functions._facts import NONNEGATIVE, PROBABILITY, RISES, Declaration, Estimate, Inverse, Regime, Trend
 from symluck.numerics.arithmetic import ONE, Basis, Form, exact_forms
-from symluck.numerics.evaluator import Operation
-from symluck.numerics.kernels import binary_kl, kl_inverse, rational_root
+from symluck.numerics.evaluator import Operation, binary_kl_continued
+from symluck.numerics.kernels import binary_kl, chernoff_inverse, kl_inverse, rational_root
 from symluck.numerics.ranges import kl_inverse_growth
 
 
@@ -64,7 +64,7 @@ class BinaryKL(SpecialFunction):
     0.130812035941136959129201806234
     """
 
-    _operation = Operation(binary_kl, _exact_kl)
+    _operation = Operation(binary_kl, _exact_kl, analytic=binary_kl_continued)
     _argument_names = ("q", "p")
     _latex_name = r"\operatorname{kl}"
 
@@ -155,6 +155,7 @@ class KLInverse(ImplicitFunction):
             trends=(RISES, RISES),
             relaxations=(
                 Estimate(1, q + sympy.sqrt(2 * q * c) + c, "the Poisson bound on the kl inverse", lemma="poisson"),
+                Estimate(1, q + sympy.sqrt(c / 2), "Pinsker's inequality"),
                 Estimate(-1, q, "the kl inverse is at least its first argument"),
             ),
             inverse=lambda y: Inverse(c <= BinaryKL(q, y), (q < y, y < 1)),
@@ -176,3 +177,32 @@ class KLInverse(ImplicitFunction):
     def _equation(root: sympy.Expr, *args: sympy.Expr) -> sympy.Expr:
         q, c = args
         return BinaryKL(q, root) - c
+
+
+class ChernoffInverse(ImplicitFunction):
+    """The largest q <= 1 with BinaryKL(q, p) <= c: how far a sample mean can rise above its expectation p."""
+
+    _operation = Operation(chernoff_inverse, probability=True)
+    _argument_names = ("p", "c")
+    _latex_name = r"\operatorname{klInv}_{1}"
+
+    @staticmethod
+    def _declare(*args: Any) -> Declaration:
+        p, c = args
+        normal = p + sympy.sqrt(2 * p * (1 - p)) * sympy.sqrt(c) + (1 - 2 * p) * c / 3
+        return Declaration(
+            domain=(p > 0, p < 1, c >= 0),
+            range=(*PROBABILITY, Estimate(-1, p, "the divergence is 0 at p")),
+            trends=(RISES, RISES),
+            relaxations=(
+                Estimate(1, p + sympy.sqrt(2 * p * c) + 2 * c / 3, "Bernstein's bound on the divergence"),
+                Estimate(1, p + sympy.sqrt(c / 2), "Pinsker's inequality"),
+            ),
+            inverse=lambda y: Inverse(c <= BinaryKL(y, p), (p < y, y < 1)),
+            regimes=(Regime(normal, c * sympy.sqrt(c), small=(c,), fixed=(p,)),),
+        )
+
+    @staticmethod
+    def _equation(root: sympy.Expr, *args: sympy.Expr) -> sympy.Expr:
+        p, c = args
+        return BinaryKL(root, p) - c

@@ -1,11 +1,11 @@
-"""The paper's lemmas as formulas. Each is a `Bound` on something other than a risk."""
+"""The paper's lemmas, and the classical tails, as formulas. Each is a `Bound` on something other than a risk."""
 
-from sympy import E, exp, sqrt
+from sympy import E, Symbol, exp, log, sqrt
 
 from symluck._symbolic import is_whole
-from symluck.engine import Bound
-from symluck.functions import BinomialSum
-from symluck.symbols import d, l1, m, n, p, rho, t
+from symluck.engine import Bound, tied
+from symluck.functions import BinaryKL, BinomialSum
+from symluck.symbols import d, l1, m, n, p, rho, t, v
 
 PAPER = "Herbrich and Williamson 2002"
 
@@ -36,6 +36,49 @@ hoeffding_tail = Bound(
     quantity="probability",
     assumptions=[_DEVIATION, "m independent variables in [0, 1]"],
     source="Hoeffding 1963",
+)
+
+chernoff_tail = Bound(
+    exp(-m * BinaryKL(p + t, p)),
+    [p > 0, p < 1, p + t <= 1],
+    "chernoff_tail",
+    quantity="probability",
+    assumptions=[_DEVIATION, "m independent variables in [0, 1]"],
+    meanings={"p": "the expectation of the mean"},
+    source="Chernoff 1952; Hoeffding 1963, Theorem 1",
+)
+
+_VARIANCE = {"v": "a bound on the true variance of each variable"}
+
+bennett_tail = Bound(
+    exp(-m * v * ((1 + t / v) * log(1 + t / v) - t / v)),
+    [v > 0],
+    "bennett_tail",
+    quantity="probability",
+    assumptions=[_DEVIATION, "m independent variables in [0, 1]"],
+    meanings=_VARIANCE,
+    source="Bennett 1962",
+)
+
+bernstein_tail = Bound(
+    exp(-m * t**2 / (2 * v + 2 * t / 3)),
+    name="bernstein_tail",
+    quantity="probability",
+    assumptions=[_DEVIATION, "m independent variables in [0, 1]"],
+    meanings=_VARIANCE,
+    source="Bernstein 1924; Bennett 1962",
+)
+
+mcdiarmid_tail = Bound(
+    exp(-2 * t**2 / (m * Symbol("c", positive=True) ** 2)),
+    name="mcdiarmid_tail",
+    quantity="probability",
+    assumptions=[
+        "the event is that a function exceeds its expectation by t",
+        "the function has m independent arguments",
+    ],
+    meanings={"c": "the most that a change of one argument can move the function"},
+    source="McDiarmid 1989",
 )
 
 swap_tail = Bound(
@@ -82,5 +125,7 @@ makovoz_sharp = Bound(
     assumptions=[_DISTANCE, "rho is the entropy number for p balls"],
     source=f"symluck's sharper form of {PAPER}, Corollary 28",
 )
+
+makovoz_sharp = tied(makovoz_sharp, "p", "rho")
 
 LEMMAS = {name: entry for name, entry in sorted(vars().items()) if isinstance(entry, Bound)}

@@ -2,25 +2,50 @@
 
 import sympy
 
-from symluck._symbolic import as_expression, rebuilt, unify
+from symluck._prover import Signs
+from symluck._symbolic import as_expression, rebuilt, symbols_by_name, unify
 from symluck._symbolic.printing import formula_text
 from symluck._text import printable
-from symluck.engine import Bound, parameter_of, parameters_of, replaced
+from symluck.engine import Bound, Made, lifted, parameter_of, parameters_of, problem_of, replaced
 from symluck.errors import DomainError
+from symluck.lemmas._weights import strata_of
 from symluck.numerics.arithmetic import exclusive
 
 
 @exclusive
-def stratify(bound: Bound, weight: object) -> Bound:
-    """The bound with delta replaced by delta·weight, so that it holds in all strata at once.
+def stratify(bound: Bound, weight: object, over: object = None) -> Bound:
+    """Replace delta by delta times a weight, so that the bound holds in all strata at once (Lemma 19).
 
-    The weight is a number or a formula in (0, 1]. That the weights sum to at most 1 over the strata is yours to ensure,
-    and is recorded as an assumption.
+    Parameters
+    ----------
+    bound : Bound
+        A bound with a parameter delta.
+    weight : number or sympy.Expr
+        The weight of a stratum, in (0, 1].
+    over : str or sympy.Symbol, optional
+        The parameter whose whole values are the strata. It is then proved that the weights sum to at most 1, the
+        parameter becomes whole, and the assumption that it is fixed beforehand is lifted. Without it, the sum is yours
+        to ensure, and is recorded as an assumption.
 
+    Returns
+    -------
+    Bound
+        The stratified bound.
+
+    Raises
+    ------
+    DomainError
+        If the bound has no delta, the weight is outside (0, 1], or the weights are not proven to sum to at most 1.
+
+    Examples
+    --------
     >>> import symluck as sl
     >>> from symluck.symbols import d
-    >>> sl.stratify(sl.bounds.covering, 1 / ((d + 1) * (d + 2))).expr
+    >>> anyd = sl.stratify(sl.bounds.covering, 1 / ((d + 1) * (d + 2)), over="d")
+    >>> anyd.expr
     4*(d + log(2*(d + 1)*(d + 2)/delta))/m
+    >>> anyd.assumptions
+    ('no training error', '0-1 loss')
     """
     if not isinstance(bound, Bound):
         raise DomainError(f"stratify needs a Bound, got a {type(bound).__name__}.")
@@ -30,11 +55,26 @@ def stratify(bound: Bound, weight: object) -> Bound:
     if sympy.false in limits:
         raise DomainError(f"weight must lie in (0, 1], got {formula_text(share)}.")
     shared = bound.subs(delta=delta * share)
-    weights = f"the weights {formula_text(share)} are fixed beforehand and sum to at most 1"
+    weights = f"the weights {formula_text(share)} are fixed beforehand"
+    assumptions = (*bound.assumptions, f"{weights} and sum to at most 1")
+    if over is not None:
+        index = parameter_of(bound, over)
+        if index.name in ("delta", "rhat"):
+            raise DomainError(f"the strata are the whole values of a parameter such as d, and cannot be over {index}.")
+        _, x, signs = problem_of(bound, index)
+        x = x if index.is_positive or not x.is_positive else sympy.Symbol(x.name, nonnegative=True)
+        usual = symbols_by_name([x, *signs.conditions])
+        risk = unify(shared.expr, usual) if bound.quantity == "risk" else None
+        signs = Signs(unify(one, usual) for one in bound.conditions)
+        conditions = strata_of(unify(share, usual), x, signs, risk)
+        limits = [*conditions, *(one for one in limits if not signs.given(*conditions).holds(unify(one, usual)))]
+        others = {symbol.name for symbol in share.free_symbols} - {index.name, "m", "delta"}
+        assumptions = (*lifted(bound.assumptions, index.name), *[weights] * bool(others))
     return replaced(
         shared,
         *limits,
         name=f"{printable(bound.name)} (stratified)",
-        assumptions=(*bound.assumptions, weights),
+        assumptions=assumptions,
         substitutions={name: shared.substitutions[name] for name in bound.substitutions},
+        _made=Made("stratify", (bound,), (("delta", delta * share),), (share, None if over is None else index)),
     )

@@ -10,7 +10,7 @@ import sympy
 import symluck as sl
 from symluck.functions._base import CountingFunction, SpecialFunction
 from symluck.symbols import m
-from tests.cases import ENTRIES, LEMMAS, TYPICAL, meets_conditions, names, size_name, typical
+from tests.cases import ENTRIES, LEMMAS, meets_conditions, names, size_name, typical
 from tests.independent import BOUND_FORMULAS, FORMULAS, LEMMA_FORMULAS, real
 
 each_entry = pytest.mark.parametrize("bound", ENTRIES.values(), ids=ENTRIES)
@@ -18,7 +18,7 @@ each_entry = pytest.mark.parametrize("bound", ENTRIES.values(), ids=ENTRIES)
 
 def converging(bound):
     """The entry with the parameters that must shrink or grow with m tied to it."""
-    ties = {"beta": 1 / m, "nu": 1 / m, "g": 4 * m}
+    ties = {"beta": 1 / m, "nu": 1 / m, "c": 1 / m, "g": 4 * m}
     return bound.subs({name: value for name, value in ties.items() if name in names(bound)})
 
 
@@ -88,8 +88,14 @@ def test_sample_sizes(bound):
         return
 
     def independently(count):
-        ties = {"beta": Fraction(1, count), "nu": Fraction(1, count), "g": 4 * count, size: count}
-        return FORMULAS[bound.name](**{name: (TYPICAL | ties)[name] for name in names(bound)})
+        ties = {
+            "beta": Fraction(1, count),
+            "nu": Fraction(1, count),
+            "c": Fraction(1, count),
+            "g": 4 * count,
+            size: count,
+        }
+        return FORMULAS[bound.name](**{name: (typical(bound) | ties)[name] for name in names(bound)})
 
     least = tied.min_samples(epsilon=epsilon, **values)
     before = next(count for count in range(least - 1, 0, -1) if meets_conditions(tied, values | {size: count}))
@@ -98,7 +104,8 @@ def test_sample_sizes(bound):
         formula = tied.sample_complexity(form)
         assert before < sl.evaluate(formula, epsilon=epsilon, **values) < 4 * least
         assert all(isinstance(call, sl.BinaryKL) for call in formula.atoms(SpecialFunction))
-        assert form == "lambert" or not formula.has(SpecialFunction, sympy.LambertW)
+        # A divergence that is free of m is one of the bound's own constants.
+        assert form == "lambert" or formula.atoms(SpecialFunction, sympy.LambertW) <= bound.expr.atoms(sl.BinaryKL)
 
 
 @each_entry

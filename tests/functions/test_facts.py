@@ -7,7 +7,7 @@ import sympy
 from sympy import Rational
 
 import symluck as sl
-from symluck.functions import BinomialPeak, CampiGaratti, GhostLimit, SwapKLInverse, facts_of
+from symluck.functions import BinomialPeak, CampiGaratti, ChernoffInverse, GhostLimit, SwapKLInverse, facts_of
 
 COUNTS, REALS = [0, 1, 2, 7, 40], [0, Rational(1, 2), 1, Rational(7, 3), 7, 40]
 CHANCES = [Rational(1, 1000), Rational(1, 5), Rational(1, 2), Rational(49, 50)]
@@ -20,6 +20,7 @@ POINTS = {
     sl.HypergeometricTailInverse: (COUNTS[:3], COUNTS[1:4], CHANCES, COUNTS[3:]),
     sl.BinaryKL: ([0, *CHANCES, 1], CHANCES),
     sl.KLInverse: ([0, *CHANCES], [Rational(1, 1000), *REALS[1:]]),
+    ChernoffInverse: (CHANCES, [Rational(1, 1000), *REALS]),
     SwapKLInverse: ([0, *CHANCES, 1], [0, *CHANCES]),
     BinomialPeak: (REALS, REALS),
     GhostLimit: (COUNTS[:4], COUNTS[2:], [CHANCES[0], CHANCES[2], 1], [1, 7, 200], CHANCES[::2] + CHANCES[3:]),

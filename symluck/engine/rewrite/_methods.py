@@ -7,6 +7,7 @@ import sympy
 from symluck._prover import Signs
 from symluck._symbolic import substitute, unify
 from symluck.engine._inputs import with_values
+from symluck.engine._record import Made
 from symluck.engine._statement import Statement
 from symluck.engine.rewrite._asymptotic import leading_term
 from symluck.engine.rewrite._relax import Relaxation, resolved
@@ -65,10 +66,21 @@ class Rewriting(Statement):
         expr = substitute(self.expr, new)
         if expr.has(sympy.zoo, sympy.nan):
             raise with_values(DomainError("the expression divides by zero."), rationals(new))
-        earlier = {name: substitute(value, new) for name, value in self.substitutions.items()}
+        # Substitutions in a row are one step.
+        start = self._made if self._made and self._made.rule == "subs" else Made("subs", (self,))
+        together = {
+            symbol_name(old): value for old, value in new.items() if symbol_name(old) in start.parts[0]._symbols
+        }
+        together |= {name: substitute(unify(value, self._symbols), new) for name, value in start.values}
+        return self._moved(new, expr, relations, _made=start._replace(values=tuple(together.items())))
+
+    def _moved(self, new: dict[Any, Any], expr: Any, relations: list[Any], listed: bool = True, **details: Any) -> Self:
+        """What comes of values for some parameters. Unless they are `listed`, `substitutions` does not gain them."""
+        record = {symbol_name(symbol): value for symbol, value in new.items() if listed}
+        record |= {name: substitute(value, new) for name, value in self.substitutions.items()}
         kept = [symbol for symbol in self.parameters if symbol not in new]
-        record = {symbol_name(symbol): value for symbol, value in new.items()} | earlier
-        return self._with(expr, relations, [*kept, *new.values()], substitutions=record)
+        ties = tuple(tie.after(new) for tie in self._ties)
+        return self._with(expr, relations, [*kept, *new.values()], **{"substitutions": record, "_ties": ties} | details)
 
     @exclusive
     def simplify(self) -> Self:
@@ -88,7 +100,9 @@ class Rewriting(Statement):
         >>> sl.Bound((d * m + d) / (m**2 - 1), m >= 2).simplify().expr
         d/(m - 1)
         """
-        return self._with(simplified(self.expr), self._declared, self.parameters)
+        simpler = simplified(self.expr)
+        made = self._made if simpler == self.expr else Made("simplify", (self,))
+        return self._with(simpler, self._declared, self.parameters, _made=made)
 
     @exclusive
     def relax(self) -> Self:
@@ -122,7 +136,7 @@ class Rewriting(Statement):
             return self
         relaxed = unify(resolved(steps[-1][0].after, relaxation.signs), self._symbols)
         needs = [*self._declared, *relaxation.needs]
-        return self._with(relaxed, needs, self.parameters, name=f"{self.name} (relaxed)")
+        return self._with(relaxed, needs, self.parameters, name=f"{self.name} (relaxed)", _made=Made("relax", (self,)))
 
     @exclusive
     def diff(self, /, *variables: object, **options: object) -> sympy.Expr:

@@ -74,11 +74,18 @@ class Relaxation(Walk):
     def _logarithm(self, product: Any, side: int) -> Any:
         """The logarithm of a product as a sum, so that no huge power is formed."""
         powers = [factor.as_base_exp() for factor in factors_of(product) if self.moves(factor)]
-        if not all(self._is_replaced(call) and not self.moves(x) and self.signs.positive(call) for call, x in powers):
+        if not any(self._is_replaced(base) for base, _ in powers):
             return None
+        if not all(not self.moves(x) and self.signs.positive(base) for base, x in powers):
+            return None
+
+        def moved(base: Any, side: int) -> Any:
+            if self._is_replaced(base):
+                return self._estimated(base, side, logarithm=True)
+            return self.walk(sympy.log(base), side)
+
         fixed = sympy.Mul(*(factor for factor in factors_of(product) if not self.moves(factor)))
-        logs = [(x, self._estimated(call, side * self._sign(x), logarithm=True)) for call, x in powers]
-        return sympy.log(fixed) + sympy.Add(*(x * log for x, log in logs))
+        return sympy.log(fixed) + sympy.Add(*(x * moved(base, side * self._sign(x)) for base, x in powers))
 
     def _estimated(self, call: Any, side: int, logarithm: bool) -> Any:
         estimate = self._estimate(call, side)

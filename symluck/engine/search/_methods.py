@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from typing import Any
 
 import mpmath
 import sympy
@@ -25,15 +26,18 @@ class Searching(Statement):
     def _constraints(self) -> dict[str, list[Constraint]]:
         return {}
 
-    def _inversion(self, symbol: sympy.Symbol, values: Mapping[str, object], digits: int) -> Inversion:
+    def _inversion(
+        self, symbol: sympy.Symbol, values: Mapping[str, object], digits: int, target: Any = None
+    ) -> Inversion:
+        """The target is among the values, unless it is given apart."""
         name = symbol_name(symbol)
-        self._require_free_target()
         if name in values:
             raise DomainError(f"{printable(name)} is what is being solved for, so it takes no value.")
-        names = [self._target, *(other for other in self._symbols if other != name)]
+        names = [self._target] * (target is None) + [other for other in self._symbols if other != name]
         inputs = read_values(self.name, values, names, self._wholes, meanings=self.meanings)
-        target = read_target(values[self._target], self._target)
-        del inputs[self._target]
+        if target is None:
+            target = read_target(values[self._target], self._target)
+            del inputs[self._target]
         with working(64):
             fixed = self._checked(inputs, (check for check in self._checks if name not in check.node.free))
         if name not in self._constraints:
@@ -174,6 +178,7 @@ def search_for(bound: Searching, values: Mapping[str, object], variable: object 
 
     It raises `NeverMet` if there is proven to be no answer, and a plain `NoSolution` if none was found.
     """
+    bound._require_free_target()
     if variable is None:
         return bound._counted._inversion(bound._sample_size(), values, digits).sample_size()
     symbol = bound._symbol(variable)

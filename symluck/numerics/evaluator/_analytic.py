@@ -52,7 +52,7 @@ def _lambert_w(z: acb, branch: acb | None = None) -> acb:
     return z.lambertw() if principal and z.real * arb.const_e() > -1 else NO_VALUE
 
 
-def binary_kl(q: acb, p: acb) -> acb:
+def binary_kl_continued(q: acb, p: acb) -> acb:
     """The divergence between two Bernoulli distributions."""
     return sum((a * (a / b).log(analytic=True) for a, b in ((q, p), (1 - q, 1 - p)) if not a.is_zero()), acb(0))
 

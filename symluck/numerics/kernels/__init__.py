@@ -12,7 +12,7 @@ from symluck.numerics.kernels._binomial import (
     exact_binomial_cdf,
     exact_binomial_sum,
 )
-from symluck.numerics.kernels._divergence import binary_kl, kl_inverse
+from symluck.numerics.kernels._divergence import binary_kl, chernoff_inverse, kl_inverse
 from symluck.numerics.kernels._hypergeometric import (
     exact_hypergeometric_cdf,
     hypergeometric_cdf,

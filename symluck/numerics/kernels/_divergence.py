@@ -69,3 +69,33 @@ def kl_inverse(q: Value, c: Value) -> Value:
     with working(ctx.prec + 8):
         ends = (q / (q + (1 - q) * (-end * unit).exp()) for end in (root.lower(), root.upper()))
         return next(ends).union(next(ends))
+
+
+def chernoff_inverse(p: Value, c: Value) -> Value:
+    """The largest q <= 1 with binary_kl(q, p) <= c."""
+    require(sign(p) > 0 and sign(1 - p) > 0, "ChernoffInverse(p, c)", "0 < p < 1", p=p)
+    require(sign(c) >= 0, "ChernoffInverse(p, c)", "c >= 0", c=c)
+    if is_exactly(c, 0):
+        return p
+    room = ball(-log(p) - c)
+    if room <= 0:
+        return ONE
+    if not room > 0:
+        # The divergence is convex, and its chord from p to 1 has a slope of at least 1. So 1 - q is at most the room.
+        return 1 - arb(0).union(room.upper())
+    odds, slack = (c / room).log(), abs(magnitude(p)) + abs(magnitude(1 - p)) + 16
+
+    def read(x: arb) -> Reading:
+        # In x = ln((q - p)/(1 - q)), the log odds of the divergence against its largest value are nearly linear.
+        with working(ctx.prec + slack + 2 * int(min(abs(x).upper(), arb(1 << 18)).ceil().unique_fmpz() or 0)):
+            above, below = (1 - p) / (1 + (-x).exp()), (1 - p) / (1 + x.exp())
+            gain, loss, speed = (above / p).log1p(), x.exp().log1p(), above * below / (1 - p)
+            divergence = (p + above) * gain - below * loss
+            rest, rate = -log(p) - divergence, (gain + loss) * speed
+            slope = rate / divergence + rate / rest
+            bend = speed / ((gain + loss) * (p + above) * below) + (below - above) / (1 - p)
+            return Reading((divergence / rest).log() - odds, slope, slope * (bend + rate / rest - rate / divergence))
+
+    guess = (ball(2 * c * p).sqrt() + c / (1 + ball(c / p).log1p())).min(ball(1 - p) / 2) / (1 - p)
+    root = increasing_root(read, odds if odds > 0 else guess.log())
+    return p + (1 - p) / (1 + (-root).exp())

@@ -1,0 +1,128 @@
+"""A formula for a free parameter that makes a bound small. Any admissible choice is valid, so none needs a proof."""
+
+from contextlib import suppress
+from itertools import product
+from typing import Any
+
+import sympy
+
+from symluck._prover import Signs
+from symluck._symbolic import as_nonnegative, divisibility, factors_of, linear_in, rebuilt, substitute
+from symluck.engine.calculus._common import Problem, some_point, trend
+from symluck.engine.calculus._isolating import Isolation
+from symluck.engine.closed_form import as_usual, is_exponential, log_of, moves, split, terms_of
+from symluck.engine.rewrite import Relaxation, derivative
+from symluck.errors import NoClosedForm, NoSolution, SymluckError
+from symluck.numerics.arithmetic import ball
+from symluck.numerics.evaluator import Evaluation, compile_expression, symbol_name
+
+# Where several pairs of terms could be balanced, the choice is the best at these values.
+_USUAL = {"m": 10**8, "n": 10**8, "N": 10**8, "delta": "1/20", "rhat": "1/20", "d": 10, "k": 10}
+
+
+def choice_for(problem: Problem) -> tuple[Any, str] | None:
+    """The stationary point if that is a minimum with a formula, or else a balance of two terms; and which it is."""
+    f, x, signs = problem
+    signs = signs.given(*as_usual(f, signs))
+    core = _inside_rising_layers(_smooth(f, x, signs), x, signs)
+    with suppress(NoSolution):
+        isolation = Isolation(x, -1, signs)
+        logarithmic = core.is_Mul or is_exponential(core, x)
+        point = isolation.solved(derivative(log_of(core, x, signs) if logarithmic else core, [x]), sympy.S.Zero, -1)
+        if isolation.exact and sympy.false not in isolation.needs and not signs.nonnegative(-point):
+            return _admissible(point, problem), "its stationary point"
+    choices = [_admissible(point, problem) for point in _balances(core, x, signs)]
+    if len(choices) > 1:
+        point = some_point(Problem(f, x, signs).others.conditions, _USUAL) or {}
+        choices.sort(key=lambda choice: _height(f, point | {x: choice}))
+    return (choices[0], "a balance of its two largest terms") if choices else None
+
+
+def _smooth(f: Any, x: sympy.Symbol, signs: Signs) -> Any:
+    """An elementary formula that moves much as f does: relaxed, and without caps or exceptional cases."""
+    with suppress(SymluckError):
+        for movement, _ in list(Relaxation(signs, x).steps(f)):
+            f = movement.after
+    for _ in f.atoms(sympy.Min, sympy.Max, sympy.Piecewise):
+        options = {
+            part: [
+                one
+                for one in (arg[0] if isinstance(part, sympy.Piecewise) else arg for arg in part.args)
+                if moves(one, x)
+            ]
+            for part in f.atoms(sympy.Min, sympy.Max, sympy.Piecewise)
+        }
+        # The larger of two terms is least about where their sum is.
+        f = substitute(
+            f,
+            {part: sympy.Add(*own) if isinstance(part, sympy.Max) else own[-1] for part, own in options.items() if own},
+        )
+    return f
+
+
+def _inside_rising_layers(f: Any, x: sympy.Symbol, signs: Signs) -> Any:
+    """The part of f that is least where f is."""
+    if f.is_Add or f.is_Mul:
+        constant, rest = split(f, x, f.func)
+        if constant != f.func.identity and (f.is_Add or signs.nonnegative(constant)):
+            return _inside_rising_layers(rest, x, signs)
+    if isinstance(f, sympy.exp | sympy.log) or (
+        f.is_Pow and not moves(f.exp, x) and f.exp.is_positive and not f.exp.is_integer
+    ):
+        return _inside_rising_layers(f.args[0], x, signs)
+    return f
+
+
+def _balances(f: Any, x: sympy.Symbol, signs: Signs) -> list[Any]:
+    """Where each rising term meets each falling one, with logarithms of x counted as 1."""
+    slot = sympy.Dummy(positive=True)
+    terms: dict[int, list[Any]] = {1: [], 0: [], -1: []}
+    for term in terms_of(substitute(f, {x: slot}), slot):
+        whole = substitute(term.at(slot), {slot: x})
+        leading = term.coefficient * _leading(substitute(term.rest, {slot: x}), x) / x**term.power
+        if moves(whole, x) and signs.nonnegative(leading):
+            terms[trend(leading if moves(leading, x) else substitute(term.rest, {slot: x}), x, signs)].append(leading)
+    points = []
+    for rising, falling in product(terms[1], terms[-1]):
+        ratio = sympy.Mul(*(sympy.expand_power_base(part, force=True) for part in factors_of(rising / falling)))
+        with suppress(NoClosedForm):
+            points.append(Isolation(x, -1, signs).solved(ratio, sympy.S.One, -1))
+    return list(dict.fromkeys(points))
+
+
+def _leading(slow: Any, x: sympy.Symbol) -> Any:
+    """Only the terms that move with x, and 1 for each logarithm of x."""
+    if isinstance(slow, sympy.log) and moves(slow, x):
+        return sympy.S.One
+    if not moves(slow, x) or not (slow.is_Add or slow.is_Mul or (slow.is_Pow and not moves(slow.exp, x))):
+        return slow
+    return slow.func(*(_leading(part, x) for part in slow.args if moves(part, x) or not slow.is_Add))
+
+
+def _admissible(point: Any, problem: Problem) -> Any:
+    """The point, rounded if the parameter is whole, and kept between the closed ends of its range."""
+    _, x, signs = problem
+    own = [one for one in signs.conditions if moves(one, x)]
+    known = problem.others
+    steps = [parts[1] for parts in map(divisibility, own) if parts and parts[0] == x]
+
+    def rounded(value: Any, head: Any) -> Any:
+        step = sympy.lcm(steps) if steps else None
+        return value if step is None or known.whole(value / step) else step * rebuilt(head, [value / step])
+
+    point = rounded(point, sympy.ceiling)
+    for gap, strict in filter(None, map(as_nonnegative, own)):
+        line = linear_in(gap, x, x)
+        side = line and next((side for side in (1, -1) if known.positive(side * line[0])), 0)
+        if line and side and not strict and not known.nonnegative(substitute(gap, {x: point})) and line[1] != 0:
+            end = rounded(-line[1] / line[0], sympy.ceiling if side > 0 else sympy.floor)
+            point = rebuilt(sympy.Max if side > 0 else sympy.Min, [point, end])
+    return point
+
+
+def _height(f: Any, point: dict[Any, Any]) -> Any:
+    values = {symbol_name(symbol): compile_expression(value) for symbol, value in point.items()}
+    try:
+        return ball(Evaluation(values).accurate(compile_expression(f), 20)).mid()
+    except (SymluckError, KeyError):
+        return float("inf")

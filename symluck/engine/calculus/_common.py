@@ -1,0 +1,186 @@
+"""What the operations of the calculus share: signs and trends, and carrying a bound's conditions along."""
+
+import random
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+import sympy
+
+from symluck._prover import Signs, Unproved, Walk, find_point
+from symluck._symbolic import as_nonnegative, divisibility, factors_of, relation, substitute, unify, variables
+from symluck._symbolic.printing import condition_text, formula_text
+from symluck._text import printable
+from symluck.engine._statement import Statement
+from symluck.engine.rewrite import derivative, in_usual_symbols
+from symluck.errors import DomainError
+from symluck.symbols import delta
+
+_POINT_WORK = 60_000
+
+
+class Problem(NamedTuple):
+    """A bound's formula and conditions, with the variable that is to be solved for."""
+
+    expr: Any
+    x: sympy.Symbol
+    signs: Signs
+
+    @property
+    def others(self) -> Signs:
+        """What is known of the other parameters."""
+        return Signs(one for one in self.signs.conditions if self.x not in one.free_symbols)
+
+
+def problem_of(bound: Statement, variable: sympy.Symbol) -> Problem:
+    """The bound in symbols whose signs SymPy knows. A variable with no stated sign is taken to be positive."""
+    unsigned = variable.name if variable.is_nonnegative is None and variable.name not in ("d", "rhat") else None
+    expr, x, *conditions = in_usual_symbols((bound.expr, variable, *bound.conditions), bound._symbols, unsigned)
+    return Problem(expr, x, Signs(conditions))
+
+
+def require_bound(bound: object, owner: str) -> None:
+    if not isinstance(bound, Statement):
+        raise DomainError(f"{owner} needs a Bound, such as sl.bounds.vc, got a {type(bound).__name__}.")
+
+
+def is_tail(bound: Statement) -> bool:
+    return bound.quantity == "probability"
+
+
+def may_fail(bound: Statement) -> bool:
+    """Whether it holds only with some probability, be delta still a parameter or not."""
+    return not is_tail(bound) and ("delta" in bound._symbols or "delta" in bound.substitutions)
+
+
+def confidence_parameter(bound: Statement, owner: str) -> sympy.Symbol:
+    """The delta of a bound that fails with a probability of at most delta."""
+    name, spent = printable(bound.name), bound.substitutions.get("delta")
+    if is_tail(bound):
+        raise DomainError(f"{name} is a tail, and {owner} needs a bound that holds with confidence. Call confidence().")
+    if spent is not None and ("delta" not in bound._symbols or not _at_most_delta(bound, spent)):
+        raise DomainError(
+            f"{name} fails with a probability of {formula_text(spent)}, and {owner} needs that to be delta. "
+            "Give delta its value afterwards."
+        )
+    if "delta" not in bound._symbols:
+        raise DomainError(f"{name} has no parameter delta, so {owner} cannot tell how often it fails.")
+    return bound._symbols["delta"]
+
+
+def _at_most_delta(bound: Statement, spent: Any) -> bool:
+    expr, *conditions = in_usual_symbols((unify(spent, bound._symbols), *bound.conditions), bound._symbols)
+    return Signs(conditions).nonnegative(delta - expr)
+
+
+class _Sides(Walk):
+    def __init__(self, signs: Signs, x: sympy.Symbol) -> None:
+        super().__init__(signs.holds)
+        self._x, self.sides = x, set[int]()
+
+    def moves(self, formula: Any) -> bool:
+        return self._x in formula.free_symbols
+
+    def part(self, formula: Any, side: int) -> Any:
+        if formula == self._x:
+            self.sides.add(side)
+        return formula if formula == self._x else None
+
+
+def trend(f: Any, x: sympy.Symbol, signs: Signs) -> int:
+    """1 if f is shown never to fall as x grows, -1 if never to rise, and otherwise 0."""
+    walk = _Sides(signs, x)
+    try:
+        walk.walk(f, 1)
+    except Unproved:
+        walk.sides = {1, -1}
+    if len(walk.sides) == 1:
+        return walk.sides.pop()
+    if f.has(sympy.ceiling, sympy.floor, sympy.Piecewise, sympy.Mod, sympy.Heaviside, sympy.sign):
+        return 0
+    try:
+        slope = derivative(f, [x])
+    except DomainError:
+        return 0
+    return next((side for side in (1, -1) if signs.nonnegative(side * slope)), 0)
+
+
+def plainly(condition: Any, signs: Signs) -> Any:
+    """An inequality without its positive factors, and with its negative terms on the other side."""
+    if (fact := as_nonnegative(condition)) is None:
+        return condition
+    gap = fact[0] if fact[0].is_Add and condition.lts != 0 else sympy.factor_terms(fact[0])
+    kept = [factor for factor in factors_of(gap) if not signs.positive(factor)]
+    kept = [x.base if x.is_Pow and x.exp.is_positive and not x.exp.is_integer else x for x in kept]
+    gap = sympy.Mul(*(sympy.sign(x) if x.is_number else x for x in kept))
+    losses = -sympy.Add(*(term for term in sympy.Add.make_args(gap) if term.as_coeff_Mul()[0] < 0))
+    if losses == -gap:
+        return relation(losses, "<" if fact[1] else "<=", 0)
+    return relation(gap + losses, ">" if fact[1] else ">=", losses)
+
+
+def still_needed(conditions: Iterable[Any], signs: Signs, why: str) -> list[Any]:
+    """The conditions that do not follow from those known, or from earlier ones. One that cannot hold raises."""
+    left: list[Any] = []
+    for condition in conditions:
+        if condition is sympy.true or (condition is not sympy.false and signs.given(*left).holds(condition)):
+            continue
+        fact = as_nonnegative(condition)
+        if condition is sympy.false or (fact and signs.holds(relation(fact[0], "<=" if fact[1] else "<", 0))):
+            needed = "" if condition is sympy.false else f": it would need {condition_text(condition)}"
+            raise DomainError(f"{why}{needed}.")
+        left.append(plainly(condition, signs))
+    return left
+
+
+def conditions_at(bound: Statement, problem: Problem, value: Any, needs: Iterable[Any], why: str) -> list[Any]:
+    """A bound's conditions with a value for the variable, and the further ones under which it is the right value."""
+    x = problem.x
+    moved = [one for one in problem.signs.conditions if x in one.free_symbols]
+    at_value = [substitute(one, {x: value}, as_written=True) for one in moved if not divisibility(one)]
+    return [*declared_without(bound, x), *still_needed([*needs, *at_value], problem.others, why)]
+
+
+def declared_without(bound: Statement, x: sympy.Symbol) -> list[Any]:
+    return [one for one in bound._declared if all(symbol.name != x.name for symbol in variables(one))]
+
+
+def merged(bounds: Iterable[Statement]) -> dict[str, Any]:
+    """The details of several bounds together. A parameter must mean one thing in all of them."""
+    from_each = list(bounds)
+    meanings: dict[str, tuple[str, str]] = {}
+    for bound in from_each:
+        for name, meaning in bound._own_meanings().items():
+            earlier, owner = meanings.setdefault(name, (meaning, bound.name))
+            if earlier != meaning:
+                raise DomainError(
+                    printable(
+                        f"{name} is {earlier} in {owner}, and {meaning} in {bound.name}. Rename one first, as in "
+                        f'subs({name}=sympy.Symbol("{name}_2")).'
+                    )
+                )
+    settings = {bound.setting for bound in from_each if bound.setting}
+    return {
+        "assumptions": tuple(dict.fromkeys(one for bound in from_each for one in bound.assumptions)),
+        "meanings": {name: meaning for name, (meaning, _) in meanings.items()},
+        "source": "; ".join(dict.fromkeys(bound.source for bound in from_each if bound.source)),
+        "setting": settings.pop() if len(settings) == 1 else "",
+        "_ties": tuple(dict.fromkeys(tie for bound in from_each for tie in bound._ties)),
+    }
+
+
+def some_point(conditions: Iterable[Any], hints: Mapping[str, Any], work: int = _POINT_WORK) -> Any:
+    """Values that meet some conditions, those hinted at if they do; None if none are found."""
+    example = tuple((name, sympy.Rational(value)) for name, value in hints.items())
+    return find_point(tuple(one for one in conditions if one.is_Relational), example, work)
+
+
+def random_hints(conditions: Iterable[Any], rng: random.Random) -> dict[str, Any]:
+    """A value for each symbol, of any size that is usual for one of its kind."""
+    stated = list(conditions)
+    counts = {parts[0] for parts in map(divisibility, stated) if parts}
+    hints = {}
+    for symbol in variables(*stated):
+        small = relation(symbol, "<=", 1) in stated or (symbol not in counts and rng.random() < 0.5)
+        size = rng.randint(1, 9) * sympy.Integer(10) ** rng.randint(0, 8 if symbol.name == "m" else 3)
+        hints[symbol.name] = 0 if rng.random() < 0.1 else 1 / size if small else size
+    return hints

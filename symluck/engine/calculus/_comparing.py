@@ -1,0 +1,303 @@
+"""Which of two bounds is the smaller: from some sample size on, or everywhere."""
+
+import random
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Literal
+
+import sympy
+
+from symluck._prover import Movement, Signs, definitions_among, provable
+from symluck._symbolic import (
+    as_conditions,
+    as_expression,
+    in_reading_order,
+    range_of,
+    relation,
+    substitute,
+    symbols_by_name,
+    unify,
+)
+from symluck._text import printable
+from symluck.engine._assumptions import Kind, assumed
+from symluck.engine._statement import Statement
+from symluck.engine.calculus._combining import on_one_sample
+from symluck.engine.calculus._common import is_tail, problem_of, random_hints, require_bound, some_point
+from symluck.engine.rewrite import Relaxation, Rewriting, in_usual_symbols, resolved
+from symluck.errors import DomainError, NeverMet, NoSolution, SymluckError, UnprovenWarning, warn_caller
+from symluck.functions import facts_of
+from symluck.numerics.arithmetic import ONE, exclusive, within
+from symluck.numerics.evaluator import Evaluation, compile_expression, symbol_name
+from symluck.symbols import USAGE
+
+_TRIALS, _FIRST_TRIALS = 150, 20
+_TRIAL_WORK = 30_000
+
+
+@dataclass(frozen=True)
+class Dominance:
+    """What `dominates` found. It is true only if the verdict is "proved".
+
+    Attributes
+    ----------
+    verdict : {"proved", "refuted", "undecided"}
+        "undecided" says nothing either way.
+    witness : dict or None
+        If the claim is refuted, values by name at which both bounds apply and the first is proven to be the larger.
+    claim : str
+        The claim, in the names of the two bounds.
+
+    Examples
+    --------
+    >>> import symluck as sl
+    >>> report = sl.dominates(sl.bounds.mcallester, sl.bounds.pac_bayes_kl)
+    >>> report.verdict
+    'refuted'
+    >>> sl.bounds.mcallester.evaluate(**report.witness) > sl.bounds.pac_bayes_kl.evaluate(**report.witness)
+    True
+    """
+
+    verdict: Literal["proved", "refuted", "undecided"]
+    witness: dict[str, Any] | None = field(default=None, hash=False)
+    claim: str = ""
+
+    def __bool__(self) -> bool:
+        return self.verdict == "proved"
+
+    def __repr__(self) -> str:
+        values = ", ".join(f"{printable(name)}={value}" for name, value in (self.witness or {}).items())
+        return {
+            "proved": f"proved: {self.claim} wherever both apply",
+            "refuted": f"refuted: {self.claim} fails{f' at {values}' if values else ''}",
+            "undecided": f"undecided: {self.claim} was neither proved nor seen to fail",
+        }[self.verdict]
+
+
+def _require_comparable(owner: str, a: Any, b: Any) -> None:
+    for bound in (a, b):
+        require_bound(bound, owner)
+    if is_tail(a) != is_tail(b):
+        raise DomainError(f"{owner} needs two tails or none. Convert one with tail() or confidence().")
+
+
+def relaxation_of(expr: Any, signs: Signs) -> Iterator[tuple[Movement, str]]:
+    """The steps of `relax`, for as long as they need no condition beyond those known."""
+    relaxation = Relaxation(signs)
+    with suppress(SymluckError):
+        for step in relaxation.steps(expr):
+            if relaxation.needs:
+                return
+            yield step
+
+
+@exclusive
+def dominates(a: Rewriting, b: Rewriting, given: object = ()) -> Dominance:
+    """Try to prove that one bound is at most another wherever both apply, or to refute it.
+
+    Parameters of one name are the same number in both. If one bound has k and the other rhat, then rhat = k/m. If one
+    assumes no training error, the other is taken at none. Other assumptions are not compared.
+
+    Parameters
+    ----------
+    a : Bound
+        The bound that is claimed to be the smaller.
+    b : Bound
+        The other bound.
+    given : SymPy relation, or a list of them, optional
+        Further conditions, such as ``m >= 100``.
+
+    Returns
+    -------
+    Dominance
+        A report whose ``verdict`` is "proved", "refuted" (with a ``witness``) or "undecided". It is true only if
+        proved.
+
+    Raises
+    ------
+    DomainError
+        If either is not a `Bound`, just one is a tail, or a condition is not a relation.
+
+    Examples
+    --------
+    >>> import symluck as sl
+    >>> sl.dominates(sl.bounds.pac_bayes_kl, sl.bounds.mcallester)
+    proved: pac_bayes_kl <= mcallester wherever both apply
+    """
+    _require_comparable("dominates", a, b)
+    stated = [*a.conditions, *b.conditions, *on_one_sample([a, b]), *as_conditions(given)]
+    symbols = symbols_by_name([*a.parameters, *b.parameters, *stated])
+    stated += [one for symbol in symbols.values() for one in range_of(symbol).relations(symbol)]
+    usual = symbols | {
+        name: USAGE[name].symbol for name, s in symbols.items() if name in USAGE and USAGE[name].applies_to(s)
+    }
+    low, high, *conditions = (
+        substitute(part, {s: usual[symbol_name(s)] for s in part.free_symbols}, as_written=True)
+        for part in (a.expr, b.expr, *stated)
+    )
+    if usual.keys() >= {"m", "k", "rhat"} and not any(
+        one.has(usual["k"]) and one.has(usual["rhat"]) for one in conditions
+    ):
+        conditions.append(relation(usual["rhat"], "==", usual["k"] / usual["m"]))
+    conditions = list(dict.fromkeys(conditions))
+    claim, rng = printable(f"{a.name} <= {b.name}"), random.Random(0)
+    points = (some_point(conditions, random_hints(conditions, rng)) for _ in range(_TRIALS))
+    seen = False
+    for trial, point in enumerate(points):
+        # A proof from conditions that nothing meets would say nothing.
+        if trial == _FIRST_TRIALS and seen and _is_proved(low, high, Signs(conditions)):
+            return Dominance("proved", None, claim)
+        if trial == _FIRST_TRIALS and not seen:
+            break
+        if point is not None and (truth := _at_most(low, high, conditions, point)) is not None:
+            seen = True
+            if not truth:
+                return Dominance("refuted", _witness(usual, conditions, point), claim)
+    return Dominance("undecided", None, claim)
+
+
+def _at_most(low: Any, high: Any, conditions: list[Any], point: dict[Any, Any]) -> bool | None:
+    """Whether one formula is at most another at a point; None if either has no value there, or it is a tie."""
+    evaluation = Evaluation(
+        {symbol_name(symbol): compile_expression(x) for symbol, x in _completed(conditions, point).items()}
+    )
+    with suppress(SymluckError, KeyError):
+        if within(_TRIAL_WORK, lambda: all(evaluation.holds(compile_expression(one)) for one in conditions)):
+            ends = within(_TRIAL_WORK, lambda: [evaluation.accurate(compile_expression(x), 40) for x in (low, high)])
+            return None if ends is None else not ends[0] > ends[1]
+    return None
+
+
+def _completed(conditions: list[Any], point: dict[Any, Any]) -> dict[Any, Any]:
+    """A point with the symbols that equations define."""
+    full, definitions = dict(point), definitions_among(one for one in conditions if one.is_Relational)
+    for _ in definitions:
+        full |= {symbol: substitute(value, full) for symbol, value in definitions.items()}
+    return full
+
+
+def _witness(symbols: dict[str, Any], conditions: list[Any], point: dict[Any, Any]) -> dict[str, Any]:
+    full = _completed(conditions, point)
+    values = {name: full[symbols[name]] for name in in_reading_order(symbols) if symbols[name] in full}
+    return {name: int(x) if x.is_Integer else Fraction(x.p, x.q) if x.is_Rational else x for name, x in values.items()}
+
+
+def _is_proved(low: Any, high: Any, signs: Signs) -> bool:
+    """Directly, or once the first has been relaxed by some steps. A Min or a Max is taken option by option."""
+    definitions = definitions_among(one for one in signs.conditions if one.is_Relational)
+    low, high = (substitute(formula, definitions) for formula in (low, high))
+    relaxed = [low, *(movement.after for movement, _ in relaxation_of(low, signs))]
+    if any(high in (one, resolved(one, signs)) or resolved(one, signs) == resolved(high, signs) for one in relaxed):
+        return True
+    if isinstance(low, sympy.Min) and any(_is_proved(option, high, signs) for option in low.args):
+        return True
+    if isinstance(high, sympy.Min) and all(_is_proved(low, option, signs) for option in high.args):
+        return True
+    facts = facts_of(low)
+    for estimate in facts.relaxations[1:] if facts else ():
+        if estimate.side > 0 and all(map(signs.holds, estimate.conditions)) and _is_proved(estimate.value, high, signs):
+            return True
+    hypotheses = tuple(one for one in signs.conditions if one.is_Relational)
+    claims = [relation(one, "<=", high) for one in relaxed]
+    return any(map(signs.holds, claims)) or any(provable(claim, hypotheses) for claim in claims)
+
+
+@exclusive
+def crossover(a: Rewriting, b: Rewriting, /, **values: object) -> int:
+    """Find the least sample size from which one bound stays at or under another.
+
+    It is proven as `Bound.min_samples` is, and warns with `UnprovenWarning` if "stays" cannot be.
+
+    Parameters
+    ----------
+    a : Bound
+        The bound that is the smaller for large samples.
+    b : Bound
+        The other bound.
+    **values
+        A number for each parameter of either, but the sample size. Given rhat, a bound in k has k = ⌈rhat m⌉. Given k,
+        a bound in rhat has rhat = k/m.
+
+    Returns
+    -------
+    int
+        The least size such that both apply, and the first is at most the second, at this size and at every larger one.
+
+    Raises
+    ------
+    DomainError
+        If a value is missing or inadmissible, or a bound that assumes no training error is given some.
+    NoSolution
+        If the first is the larger for large samples.
+
+    Examples
+    --------
+    >>> import symluck as sl
+    >>> sl.crossover(sl.bounds.vapnik, sl.bounds.rademacher_vc, d=10, rhat=0.05, delta=0.05)
+    573
+    """
+    _require_comparable("crossover", a, b)
+    size = a._named_size()
+    if size.name != b._named_size().name:
+        raise DomainError(
+            f"the sample size is {size} in one bound and {b._named_size()} in the other. Rename one with subs."
+        )
+    if size.name in values:
+        raise DomainError(f"{size} is what is being solved for, so it takes no value.")
+    a, b = (_with_errors(bound, values, size) for bound in (a, b))
+    symbols = symbols_by_name([*a.parameters, *b.parameters])
+    low, high = (unify(bound.expr, symbols) for bound in (a, b))
+    conditions = [*a._declared, *b._declared]
+    both = a._with(low, conditions, symbols.values(), name="crossover", quantity="ratio")
+    values = (
+        {name: x for name, x in values.items() if name in symbols or name not in ("rhat", "k")}
+        if _has_errors(a, b)
+        else values
+    )
+    # The search sees a ratio fall where it cannot see a difference do so, and most plainly once a shared floor is gone.
+    shared = sympy.Add(*(set(sympy.Add.make_args(low)) & set(sympy.Add.make_args(high))))
+    *_, signs = problem_of(both, size)
+    gap = 1 + low - high
+    for floor in (shared, 0):
+        [below] = in_usual_symbols([high - floor], symbols, size.name)
+        if low != high and signs.nonnegative(below) and below != 0:
+            gap = sympy.Mul(low - floor, sympy.Pow(high - floor, -1, evaluate=False), evaluate=False)
+            break
+    ratio: Any = both._with(gap, conditions, symbols.values())
+    try:
+        answer = ratio._counted._inversion(ratio._symbols[size.name], values, 15, ONE).sample_size()
+    except NeverMet:
+        raise NeverMet(
+            f"{printable(a.name)} never stays at or under {printable(b.name)}: it is the larger for large {size}."
+        ) from None
+    except NoSolution:
+        raise NoSolution(
+            f"no {size} was found from which {printable(a.name)} stays at or under {printable(b.name)}."
+        ) from None
+    if not answer.proven:
+        warn_caller(
+            UnprovenWarning(
+                f"{printable(a.name)} is at or under {printable(b.name)} at the {size} returned, and at every "
+                "larger one tried, but symluck could not prove that it stays there. Evaluate both at the size you use."
+            )
+        )
+    return int(answer.value)
+
+
+def _has_errors(*bounds: Statement) -> bool:
+    return any(assumed(bound.assumptions, Kind.NO_TRAINING_ERROR) for bound in bounds)
+
+
+def _with_errors(bound: Any, values: dict[str, Any], size: sympy.Symbol) -> Any:
+    """The bound in whichever of rhat and k was given. A rate of errors is rounded up to a count."""
+    if Kind.HELD_OUT not in bound.setting.kind and (rule := assumed(bound.assumptions, Kind.NO_TRAINING_ERROR)):
+        for name in values.keys() & {"rhat", "k"}:
+            if as_expression(values[name], name) != 0:
+                raise DomainError(printable(f"{bound.name} assumes {rule}, so it does not apply at this {name}."))
+    rhat, k = USAGE["rhat"].symbol, USAGE["k"].symbol
+    if "k" in bound._symbols and values.keys() & {"rhat", "k"} == {"rhat"}:
+        return bound.subs(k=sympy.ceiling(rhat * size))
+    if "rhat" in bound._symbols and values.keys() & {"rhat", "k"} == {"k"}:
+        return bound.subs(rhat=k / size)
+    return bound

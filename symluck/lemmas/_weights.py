@@ -1,0 +1,94 @@
+"""Proving that the weights of the strata sum to at most 1."""
+
+from contextlib import suppress
+from typing import Any
+
+import sympy
+
+from symluck._prover import Signs
+from symluck._symbolic import as_nonnegative, is_whole, linear_in, rebuilt, relation, substitute
+from symluck._symbolic.printing import formula_text
+from symluck.errors import DomainError, PrecisionError
+from symluck.numerics.arithmetic import Undecided, ball, show, within, working
+from symluck.numerics.evaluator import Evaluation, compile_expression
+
+_SUMMING_WORK = 3_000_000
+_LONGEST_SUMMED = 25
+
+
+def strata_of(weight: Any, x: sympy.Symbol, signs: Signs, risk: Any = None) -> list[Any]:
+    """The conditions that make x run over whole numbers whose weights are proven to sum to at most 1.
+
+    `risk` is the stratified bound if it is one on a risk: a stratum in which that is 1 or more cannot fail.
+    """
+    known = Signs(one for one in signs.conditions if x not in one.free_symbols)
+    lower, upper = _ends(x, signs, known)
+    first = max((rebuilt(sympy.ceiling, [end]) for end in lower if end.is_number), default=sympy.S.Zero)
+    # A weight such as 1/(d (d + 1)) is meant from its first value on.
+    first = next((first + i for i in range(3) if _has_value(weight, x, first + i)), first)
+    conditions = [is_whole(x), relation(x, ">=", first)]
+    signs, text = signs.given(*conditions), formula_text(weight)
+    if not signs.nonnegative(weight):
+        raise DomainError(f"the weights {text} are not shown to be at least 0 for every whole {x} from {first} on.")
+    if x not in weight.free_symbols:
+        enough = any(signs.nonnegative(1 - (end - first + 1) * weight) for end in upper)
+        if enough or (
+            risk is not None and signs.given(relation((x - first + 1) * weight, ">", 1)).nonnegative(risk - 1)
+        ):
+            return conditions
+        reason = f"they are all the same, and {x} is not shown to have few enough values. Limit {x} by a condition"
+    else:
+        # Weights are not negative, so all the whole numbers weigh as much as any of them do.
+        lasts = [rebuilt(sympy.floor, [end]) if end.is_number else end for end in upper]
+        endless = [sympy.oo] if not upper or known.given(*conditions).nonnegative(weight) else []
+        reasons = [
+            _why_not(weight, x, first, last, known)
+            for last in (*endless, *lasts)
+            if last is sympy.oo or known.whole(last)
+        ]
+        if "" in reasons:
+            return conditions
+        reason = reasons[-1] if reasons else "their sum has no formula"
+    raise DomainError(
+        f"the weights {text} are not proven to sum to at most 1 over the whole {x} from {first} on: {reason}."
+    )
+
+
+def _ends(x: sympy.Symbol, signs: Signs, known: Signs) -> tuple[list[Any], list[Any]]:
+    """The lower and the upper ends that linear conditions give a whole x."""
+    ends: dict[int, list[Any]] = {1: [], -1: []}
+    for gap, strict in filter(None, map(as_nonnegative, signs.conditions)):
+        if (line := linear_in(gap, x, x)) and (side := next((s for s in (1, -1) if known.positive(s * line[0])), 0)):
+            end = -line[1] / line[0]
+            ends[side].append(end + side if strict and known.whole(end) else end)
+    return ends[1], ends[-1]
+
+
+def _has_value(weight: Any, x: sympy.Symbol, value: Any) -> bool:
+    try:
+        return not substitute(weight, {x: value}).has(sympy.zoo, sympy.nan, sympy.oo)
+    except DomainError:
+        return False
+
+
+def _why_not(weight: Any, x: sympy.Symbol, first: Any, last: Any, known: Signs) -> str:
+    """Why the sum is not proven to be at most 1; nothing if it is."""
+    index = sympy.Symbol(x.name, integer=True, nonnegative=True if first >= 0 else None)
+    series, enclosure = sympy.Sum(substitute(weight, {x: index}), (index, first, last)), None
+    if not series.free_symbols:
+        try:
+            with suppress(Undecided), working(80):
+                enclosure = within(_SUMMING_WORK, lambda: Evaluation({}).value(compile_expression(series)))
+        except DomainError as error:
+            return "their sum diverges" if "diverges" in str(error) else str(error).rstrip(".")
+        if enclosure is not None and (enclosure <= 1 or enclosure > 1):
+            return "" if enclosure <= 1 else f"their sum is {show(enclosure)}"
+    # No enclosure can show that a sum is exactly 1, so that takes SymPy's formula for it, which the enclosure checks.
+    closed = series.doit() if sympy.count_ops(weight) <= _LONGEST_SUMMED else series
+    if closed.is_infinite:
+        return "their sum diverges"
+    with suppress(DomainError, PrecisionError, Undecided), working(80):
+        agrees = enclosure is None or ball(Evaluation({}).value(compile_expression(closed))).overlaps(ball(enclosure))
+        if agrees and known.nonnegative(1 - closed):
+            return ""
+    return "their sum has no formula" if closed.has(sympy.Sum) else f"their sum is {formula_text(closed)}"
