@@ -15,7 +15,17 @@ from .data import (
     certify_predictions as certify_predictions,
     plan as plan,
 )
-from .engine import Bound as Bound, enclose as enclose, evaluate as evaluate, parse as parse
+from .engine import (
+    Bound as Bound,
+    Dominance as Dominance,
+    best_of as best_of,
+    crossover as crossover,
+    dominates as dominates,
+    enclose as enclose,
+    evaluate as evaluate,
+    parse as parse,
+    sum_of as sum_of,
+)
 from .errors import (
     DomainError as DomainError,
     MissingExtra as MissingExtra,
@@ -37,7 +47,7 @@ from .functions import (
 )
 from .lemmas import stratify as stratify
 from .numerics import Enclosure as Enclosure
-from .proofs import explain_sample_complexity as explain_sample_complexity, results as results
+from .proofs import explain as explain, explain_sample_complexity as explain_sample_complexity, results as results
 from .report import Table as Table, compare as compare, plot as plot, sweep as sweep
 
 __version__: str

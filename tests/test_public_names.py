@@ -14,10 +14,11 @@ from tests.independent import BOUND_FORMULAS, LEMMA_FORMULAS
 
 MODULES = {
     "symluck": """
-        BinaryKL BinomialCDF BinomialSum BinomialTailInverse Bound Certificate DomainError Enclosure
+        BinaryKL BinomialCDF BinomialSum BinomialTailInverse Bound Certificate DomainError Dominance Enclosure
         HypergeometricCDF HypergeometricTailInverse KLInverse Luckiness MissingExtra NoSolution PrecisionError
         SuspectWarning SymluckError SymluckWarning Table UnprovenWarning
-        best_ghost_size binomial_interval bounds catalogue certify certify_predictions compare data enclose evaluate
+        best_ghost_size best_of binomial_interval bounds catalogue certify certify_predictions compare
+        crossover data dominates enclose evaluate explain sum_of
         experiments explain_sample_complexity latex lemmas parse plan plot proofs results stratify sweep symbols
     """,
     "symluck.symbols": """
@@ -40,8 +41,9 @@ MODULES = {
     """,
 }
 MEMBERS = """
-    assumptions asymptotic conditions diff enclose evaluate expr is_vacuous lambdify meanings min_samples
-    name parameters quantity relax sample_complexity setting simplify solve source subs substitutions
+    argmin assumptions asymptotic conditions confidence diff enclose evaluate expectation expr invert is_vacuous
+    lambdify meanings min_samples minimise name parameters plus quantity relax sample_complexity setting simplify
+    solve source subs substitutions tail times
 """
 
 

@@ -8,6 +8,7 @@
 
 from symluck._moved import publish as _publish
 from symluck._symbolic import whole
+from symluck.proofs._calculus import explain
 from symluck.proofs._derivation import Derivation
 from symluck.proofs._explaining import explain_sample_complexity
 from symluck.proofs._report import Report

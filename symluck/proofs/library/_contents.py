@@ -13,6 +13,7 @@ from symluck.proofs.library import (
     _margin,
     _martingales,
     _open_problem,
+    _probability,
     _refined,
     _sharper,
     _solving,
@@ -87,4 +88,5 @@ OUTSIDE.stock(
     _cited_theorems.sauer,
     _cited_theorems.serfling,
     _martingales.ville,
+    *_probability.RULES,
 )
