@@ -93,6 +93,7 @@ _OURS: tuple[Callable[..., Wide], ...] = (
     _hypergeometric.ghost_limit,
     _divergence.binary_kl,
     _divergence.kl_inverse,
+    _divergence.chernoff_inverse,
     _divergence.swap_kl_inverse,
 )
 _BY_NAME = {rule.__name__: rule for rule in _OURS}

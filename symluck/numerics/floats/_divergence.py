@@ -1,26 +1,48 @@
 """The divergence between two Bernoulli distributions, and its inverses, in floating point."""
 
 import numpy as np
-from scipy import special
 
 from symluck.numerics.floats import _wide as wide
 from symluck.numerics.floats._roots import Reading, increasing_root
 from symluck.numerics.floats._wide import EPS, ONE, UNKNOWN, Array, Wide, from_float, where
 
 
+def _log_ratio(mass: Array, other: Array, excess: Array) -> Array:
+    """ln(mass / other), given their difference."""
+    change = excess / other
+    return np.where(np.abs(change) < 0.5, np.log1p(change), np.log(mass / other))
+
+
 def binary_kl(q: Wide, p: Wide) -> Wide:
     """q ln(q/p) + (1 - q) ln((1 - q)/(1 - p)), with 0 ln 0 = 0, for 0 < p < 1."""
     not_q, not_p = wide.one_minus(q), wide.one_minus(p)
     gap = np.where(p.value < 0.5, q.plain - p.plain, not_p.plain - not_q.plain)
-    total, error = 0.0, 0.0
+    total, error = np.zeros(1), np.zeros(1)
     for mass, other, excess in ((q, p, gap), (not_q, not_p, -gap)):
-        change = excess / other.plain
-        part = np.where(
-            np.abs(change) < 0.5, mass.plain * np.log1p(change), special.xlogy(mass.plain, mass.plain / other.plain)
-        )
+        part = np.where(mass.equals(0), 0, mass.plain * _log_ratio(mass.plain, other.plain, excess))
         total, error = total + part, error + (np.abs(part) + np.abs(gap)) * (mass.error + other.error + 4 * EPS)
     valid = (q.sign >= 0) & (not_q.sign >= 0) & (p.sign > 0) & (not_p.sign > 0)
     return where(valid, from_float(total, error / np.abs(total)), UNKNOWN)
+
+
+def chernoff_inverse(p: Wide, c: Wide) -> Wide:
+    """The largest q <= 1 with binary_kl(q, p) <= c. The divergence is convex in q, so Newton's method starts above."""
+    not_p = wide.one_minus(p)
+
+    def read(scaled: Array, unit: Array, p: Array, rest: Array, p_error: Array, c: Array, c_error: Array) -> Reading:
+        gap = scaled * unit
+        q, not_q = p + gap, rest - gap
+        gain, loss = _log_ratio(q, p, gap), -_log_ratio(not_q, rest, -gap)
+        error = (q * gain + rest * loss + gap) * (p_error + 4 * EPS) + c * c_error
+        bend, rate = (unit / q + unit / not_q) * unit, unit / np.minimum(gap, not_q)
+        return Reading(q * gain - not_q * loss - c, error, (gain + loss) * unit, bend, rate)
+
+    # The first is Bernstein's bound on q - p.
+    unit = np.minimum(np.sqrt(2 * p.plain * not_p.plain) * np.sqrt(c.plain) + c.plain, not_p.plain * (1 - 1e-9))
+    scaled, error = increasing_root(read, 1.0, unit, p.plain, not_p.plain, p.error + not_p.error, c.plain, c.error)
+    result = wide.add(p, from_float(scaled * unit, error / scaled + EPS))
+    result = where(wide.add(c, wide.log(p)).sign >= 0, ONE, where(c.equals(0), p, result))
+    return where((p.sign > 0) & (not_p.sign > 0) & (c.sign >= 0), result, UNKNOWN)
 
 
 def kl_inverse(q: Wide, c: Wide) -> Wide:
