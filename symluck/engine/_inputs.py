@@ -173,8 +173,9 @@ def evaluate(expr: Any, /, digits: int = 15, **values: object) -> Any:
     -----
     The expression may use arithmetic, powers, ``exp``, ``log``, ``log2``, ``ceiling``, ``floor``, ``Mod``, ``Max``,
     ``Min``, ``Abs``, ``sign``, ``Piecewise``, a finite ``Sum`` or ``Product``, ``binomial``, the factorials, ``gamma``,
-    ``loggamma``, ``polygamma``, ``harmonic``, ``LambertW``, the error functions, the usual trigonometric and hyperbolic
-    functions, and symluck's special functions such as `BinomialSum`.
+    ``loggamma``, ``polygamma``, the incomplete gamma and beta functions, ``zeta``, ``harmonic``, ``LambertW``, the
+    error functions, the usual trigonometric and hyperbolic functions, and symluck's special functions such as
+    `BinomialSum`. An ``Integral`` or an infinite ``Sum`` has a value where symluck can prove one.
 
     Examples
     --------

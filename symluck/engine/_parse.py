@@ -39,7 +39,8 @@ def parse(text: str) -> sympy.Expr:
     -----
     ``ln`` and ``log`` are the natural logarithm, unless a base is given as a second argument. ``lg`` and ``log2`` are
     to the base 2. The other functions are ``log10``, ``exp``, ``sqrt``, ``ceil``, ``floor``, ``abs``, ``min``, ``max``,
-    ``binomial``, ``factorial``, ``LambertW``, and symluck's special functions such as `BinomialSum`.
+    ``binomial``, ``factorial``, ``LambertW``, ``zeta``, ``lowergamma``, ``uppergamma``, ``betainc``,
+    ``betainc_regularized``, and symluck's special functions such as `BinomialSum`.
 
     Examples
     --------
