@@ -19,8 +19,9 @@ A risk bound holds with probability at least 1 − δ over m independent example
 empirical one. Φ, BinInv, HypInv and klInv are [special functions](python.md#special-functions). A value of 1 or more is
 vacuous: it is reported as it is, and flagged. A name keeps its meaning for good, so a sharper constant gets a new name.
 
-An entry whose source begins "symluck's" is our own theorem, and is **unrefereed**. "Tighter" names an entry that
-assumes no more, and that was never larger at any point tested where the first is under 1.
+An entry whose source begins "symluck's" is our own theorem, and is **unrefereed**: see
+[the tighter theorems](tighter.md). "Tighter" names an entry that assumes no more, and that was never larger at any
+point tested where the first is under 1. The tests draw seeded points with m up to 10³⁰.
 
 Most questions need one of these. `symluck list` prints the same descriptions.
 

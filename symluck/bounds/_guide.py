@@ -24,7 +24,7 @@ DESCRIPTIONS = {
     "vc": "The paper's VC bound, for no training error.",
     "vc_agnostic": "The paper's VC bound, with training errors.",
     "vapnik": "Vapnik's classical VC bound, by relative deviations.",
-    "rademacher_vc": "The textbook VC bound, by Rademacher complexity and Massart's lemma.",
+    "rademacher_vc": "The textbook VC bound, by Rademacher complexity. vc_kl is usually much less.",
     "hypergeometric": "A published VC bound by the hypergeometric tail, with a ghost size g to tune.",
     "compression": "A hypothesis rebuilt from d examples, with k errors on the rest; d may be observed.",
     "campi_garatti": "A stable compression to d examples with no error on the rest; d may be observed.",
@@ -77,17 +77,15 @@ class Rival(NamedTuple):
 
 # With one hypothesis, d = 0, the √m in vc_kl outgrows the constants of the others.
 _VC_KL = Rival("vc_kl", conditions=(d >= 1,))
-_CONFIDENT = delta <= Rational(1, 2)
 
 TIGHTER = {
-    "covering": Rival("algorithmic_luckiness_sharp", {"d": d / log(2)}, (_CONFIDENT,)),
+    "covering": Rival("algorithmic_luckiness_sharp", {"d": d / log(2)}, (delta <= Rational(1, 2),)),
     "algorithmic_luckiness": Rival("algorithmic_luckiness_sharp"),
     "algorithmic_luckiness_agnostic": Rival("algorithmic_luckiness_agnostic_sharp"),
-    "algorithmic_luckiness_fast": Rival("algorithmic_luckiness_exact", conditions=(_CONFIDENT,)),
+    "algorithmic_luckiness_fast": Rival("algorithmic_luckiness_exact", conditions=(d >= 5,)),
     "vc": Rival("vc_consistent"),
     "vc_agnostic": _VC_KL,
     "vapnik": _VC_KL,
-    "rademacher_vc": Rival("vc_kl", conditions=(d >= 1, _CONFIDENT)),
     "hypergeometric": Rival("vc_exact", {"r": Rational(1, 4)}),
     "sparsity": Rival("compression"),
     "margin": Rival("margin_cover", {"d": 3 * d / 2}),

@@ -9,10 +9,10 @@ from sympy.logic.boolalg import Boolean
 from symluck._prover import Signs
 from symluck._symbolic import as_expression, as_formula, range_of, rebuilt, substitute, unify
 from symluck._symbolic.printing import formula_text
-from symluck._text import quoted
+from symluck._text import printable, quoted
 from symluck.bounds import _theorems
 from symluck.bounds._common import BOUNDED_LOSS, LUCKINESS, NO_TRAINING_ERROR, ZERO_ONE_LOSS, lg
-from symluck.bounds._refined import FORMS, Price
+from symluck.bounds._refined import DISTINCT, FORMS, Price
 from symluck.engine import Bound, parameters_of, stated_conditions
 from symluck.errors import DomainError
 from symluck.numerics.arithmetic import exclusive
@@ -44,7 +44,8 @@ class Luckiness:
         Whether those parameters are known before the data. By default they are read off the sample, and the bound is
         stratified to pay for that.
     tau : number or sympy.Expr
-        The scale of the cover. At 0, ω counts distinct loss patterns. A symbol named ``tau`` in ω stands for this
+        The scale of the cover, which must be fixed beforehand.
+        At 0, ω counts distinct loss patterns. A symbol named ``tau`` in ω stands for this
         scale. It does not move with the ``delta`` in ω. If ω has ``delta`` and no ``tau``, a scale that depends on
         ``delta`` is paid for at the same confidence as ω.
     conditions : iterable of SymPy relations
@@ -137,12 +138,26 @@ class Luckiness:
             price = Price(share * count * (2 + nats) ** 2, nats + 2 * sympy.log(2 + nats) + sympy.log(share))
         else:
             bits = _whole_bits(omega, conditions)
-            levels = (bits + 1) * (bits + 2)
-            price = Price(rebuilt(sympy.Pow, [sympy.S(2), bits]) * levels, bits * sympy.log(2) + sympy.log(levels))
+            size = rebuilt(sympy.Pow, [sympy.S(2), bits]) * (bits + 1) * (bits + 2)
+            price = Price(size, bits * sympy.log(2) + sympy.log(bits + 1) + sympy.log(bits + 2))
         # The price goes in with the scale, so that a tau inside it is left alone.
         slots = Price(sympy.Dummy(positive=True), sympy.Dummy(nonnegative=True))
         values = {tau: scale, **dict(zip(slots, price, strict=True))}
         return substitute(formula(slots), values), [*conditions, *stated_conditions(theorem)]
+
+    def _check_fixed_beforehand(self, form: object) -> None:
+        """Refuse a scale, or a fixed ω, that depends on what the bound itself reads off the sample."""
+        own = parameters_of(self._size).keys() - {"m", "delta", "tau"}
+        errors = {"rhat", *["k"] * (form == "exact")}
+        if self.fixed and (found := sorted(own & errors)):
+            raise DomainError(f"ω depends on the training error {found[0]}, so it is not fixed. Leave fixed=True out.")
+        # The paper's forms have always let a scale share a parameter with ω, which may be one that is known beforehand.
+        observed = errors | (own if form is not None and not self.fixed else set())
+        if found := sorted(observed & {str(symbol) for symbol in self.tau.free_symbols}):
+            raise DomainError(
+                f"the scale tau must be fixed beforehand, but it depends on {printable(found[0])}, which is read off "
+                "the sample. To choose among several scales, split delta among them."
+            )
 
     def _check_form(self, form: object, agnostic: bool, sharp: bool) -> None:
         if not isinstance(form, str) or form not in FORMS:
@@ -193,7 +208,8 @@ class Luckiness:
         Raises
         ------
         DomainError
-            If the theorem does not suit ``tau`` or the loss, or if a fixed ω is under 1.
+            If the theorem does not suit ``tau`` or the loss, if a fixed ω is under 1, or if ``tau`` or a
+            fixed ω depends on something that is read off the sample.
 
         Notes
         -----
@@ -211,18 +227,23 @@ class Luckiness:
         >>> print(luckiness.bound(form="exact").evaluate(m=1000, k=50, delta=0.05, digits=3))
         0.119
         """
+        if form is not None:
+            self._check_form(form, agnostic, sharp)
+        if agnostic or form is not None:
+            self._check_fixed_beforehand(form)
         if form is None:
             theorem, statement = _THEOREMS[bool(agnostic), bool(sharp)][0], self._statement(agnostic, sharp)
             loss, strata = [BOUNDED_LOSS] if agnostic else [NO_TRAINING_ERROR, ZERO_ONE_LOSS], "Lemma 19"
         else:
-            self._check_form(form, agnostic, sharp)
             theorem, statement = FORMS[form][0], self._refined_statement(form)
             loss, strata = [BOUNDED_LOSS if form == "bernstein" else ZERO_ONE_LOSS], "the counting lemma"
         when = "fixed beforehand" if self.fixed else "read off the sample"
+        small = "the luckiness is ω-small" + DISTINCT * (form in ("exact", "fast"))
+        scale = ["the scale tau is fixed beforehand"] * (self.tau != 0)
         return Bound(
             *statement,
             f"{theorem.name} with ω = {formula_text(self.omega)}",
-            assumptions=[*loss, "the luckiness is ω-small", f"the parameters of ω are {when}"],
+            assumptions=[*loss, small, f"the parameters of ω are {when}", *scale],
             source=theorem.source + ("" if self.fixed else f", stratified by {strata}"),
             setting=LUCKINESS,
         )

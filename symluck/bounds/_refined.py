@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sympy import Expr, Rational, log, sqrt
 
 from symluck.bounds._common import BOUNDED_LOSS, LUCKINESS, ZERO_ONE_LOSS
-from symluck.engine import Bound
+from symluck.engine import Bound, tied
 from symluck.functions import GhostLimit
 from symluck.lemmas import PAPER
 from symluck.symbols import d, delta, k, m, rhat, tau
@@ -41,7 +41,8 @@ def _bernstein(price: Price) -> Expr:
 
 _BITS = Price(2**d, d * log(2))
 COUNTED_ERRORS = "the number of training errors; at k = m the bound is 1"
-_SMALL = "d is fixed beforehand, and the luckiness is ω-small"
+DISTINCT = ", with ω a count of distinct loss patterns"
+_SMALL = f"d is fixed beforehand, and the luckiness is ω-small{DISTINCT}"
 _bound = partial(Bound, setting=LUCKINESS, meanings={"d": "a number of bits with ω(δ/4) ≤ 2^d"})
 
 algorithmic_luckiness_exact = _bound(
@@ -63,9 +64,11 @@ algorithmic_luckiness_fast = _bound(
 algorithmic_luckiness_bernstein = _bound(
     _bernstein(_BITS),
     name="algorithmic_luckiness_bernstein",
-    assumptions=[BOUNDED_LOSS, f"{_SMALL} at scale tau"],
+    assumptions=[BOUNDED_LOSS, "d and tau are fixed beforehand, and the luckiness is ω-small at scale tau"],
     source=f"symluck's fast-rate form of {PAPER}, Theorem 9",
 )
+# A smaller scale needs more bits, so tau is not free to be minimised over.
+algorithmic_luckiness_bernstein = tied(algorithmic_luckiness_bernstein, "tau", "d")
 
 # By the name that `Luckiness.bound` takes: the entry, and its formula at any price.
 FORMS: dict[str, tuple[Bound, Callable[[Price], Expr]]] = {

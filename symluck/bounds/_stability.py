@@ -34,7 +34,7 @@ nu_stability_sharp = _bound(
     "nu_stability_sharp",
     assumptions=[
         BOUNDED_LOSS,
-        "the algorithm ignores order",
+        "the algorithm is deterministic and ignores order",
         "it is ν-stable on every double sample, even one with repeated points; a ν measured on one sample will not do",
     ],
     meanings={"nu": "ν(m, 1), the ν-stability when one example is swapped"},

@@ -74,7 +74,7 @@ vc_exact = _bound(
     GhostLimit(k, m, _r * delta / BinomialSum(m + g, d), g, _r),
     [is_whole(d), k <= m, _r < 1],
     "vc_exact",
-    assumptions=[ZERO_ONE_LOSS, _IN_CLASS, "the ghost size g and the chance r are chosen without seeing k"],
+    assumptions=[ZERO_ONE_LOSS, _IN_CLASS, "g and r are fixed beforehand"],
     meanings=_VC_DIMENSION | {"k": COUNTED_ERRORS, "r": _EXPOSES},
     source="symluck's exact form of the ghost-sample argument",
 )

@@ -128,8 +128,7 @@ class GhostLimit(CountingFunction):
     def _declare(*args: Any) -> Declaration:
         k, m, level, ghost, chance = args
         nats = sympy.log(1 / level)
-        # The limit is at most J/g, by the binomial median. The ghost errors that come before one in the training sample
-        # are geometric, and sub-gamma with variance g(m + g)/m² and scale g/m + 1/2, which bounds J.
+        # docs/tighter.md has the argument for this estimate.
         value = (k + sympy.sqrt(2 * k * nats * (1 + m / ghost)) + nats * (1 + m / (2 * ghost))) / m + 1 / ghost
         reason = "the binomial median, and Chernoff's bound on the ghost's share of the errors"
         return Declaration(

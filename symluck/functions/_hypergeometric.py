@@ -20,8 +20,26 @@ from symluck.numerics.ranges import hypergeometric_inverse_growth, hypergeometri
 
 
 class HypergeometricCDF(CountingFunction):
-    """The probability of at most k marks among n items drawn from N, of which K are marked.
+    """The probability of drawing at most k marked items, without replacement.
 
+    Parameters
+    ----------
+    k : int or sympy.Expr
+        The most marked items in the draw.
+    n : int or sympy.Expr
+        The number of items drawn, at most N.
+    K : int or sympy.Expr
+        The number of marked items in the population, at most N.
+    N : int or sympy.Expr
+        The size of the population.
+
+    Raises
+    ------
+    DomainError
+        On evaluation, if an argument is not whole or is out of range. Also on differentiation, as it has no derivative.
+
+    Examples
+    --------
     >>> from symluck import HypergeometricCDF
     >>> HypergeometricCDF(1, 3, 4, 10)
     2/3
@@ -60,8 +78,28 @@ class HypergeometricCDF(CountingFunction):
 
 
 class HypergeometricTailInverse(CountingFunction):
-    """The least K with HypergeometricCDF(k, n, K, N) <= delta, for k < n.
+    """HypInv(k, n, δ, N), the least K with ``HypergeometricCDF(k, n, K, N) <= delta``.
 
+    If a population had this many marked items or more, a draw would show k or fewer with probability at most δ.
+
+    Parameters
+    ----------
+    k : int or sympy.Expr
+        The number of marked items in the draw, less than n.
+    n : int or sympy.Expr
+        The number of items drawn, at most N.
+    delta : number or sympy.Expr
+        The tail probability.
+    N : int or sympy.Expr
+        The size of the population.
+
+    Raises
+    ------
+    DomainError
+        On evaluation, if a count is not whole or is out of range. Also on differentiation, as it has no derivative.
+
+    Examples
+    --------
     >>> from symluck import HypergeometricTailInverse
     >>> HypergeometricTailInverse(1, 3, "2/3", 10)
     4

@@ -57,8 +57,27 @@ def tail_inverse_estimate(k: Any, n: Any, delta: Any) -> Estimate:
 
 
 class BinomialTailInverse(ImplicitFunction):
-    """The largest p with BinomialCDF(k, n, p) >= delta: the upper confidence limit for k successes in n trials.
+    """BinInv(k, n, δ), the largest p with ``BinomialCDF(k, n, p) >= delta``.
 
+    This is the Clopper-Pearson upper limit: after k errors in n independent trials, the error rate is at most this,
+    with confidence 1 - δ.
+
+    Parameters
+    ----------
+    k : number or sympy.Expr
+        The number of errors.
+    n : number or sympy.Expr
+        The number of trials.
+    delta : number or sympy.Expr
+        The probability that the limit is too low, in (0, 1].
+
+    Raises
+    ------
+    DomainError
+        On evaluation, if an argument is out of range.
+
+    Examples
+    --------
     >>> from symluck import BinomialTailInverse
     >>> from symluck.symbols import delta, n
     >>> BinomialTailInverse(n, n, delta), BinomialTailInverse(0, n, delta)

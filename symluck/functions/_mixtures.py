@@ -8,8 +8,19 @@ from sympy.core.function import ArgumentIndexError
 
 from symluck._symbolic import substitute
 from symluck.functions._base import SpecialFunction
-from symluck.functions._divergence import KLInverse
-from symluck.functions._facts import FALLS, PROBABILITY, RISES, Declaration, Estimate, Regime, Trend, declared, filled
+from symluck.functions._divergence import BinaryKL, KLInverse
+from symluck.functions._facts import (
+    FALLS,
+    PROBABILITY,
+    RISES,
+    Declaration,
+    Estimate,
+    Inverse,
+    Regime,
+    Trend,
+    declared,
+    filled,
+)
 from symluck.numerics.arithmetic import (
     ONE,
     NotExact,
@@ -85,13 +96,20 @@ class SwapKLInverse(_SpeltOut):
     def _declare(*args: Any) -> Declaration:
         q, c = args
         slots, plain = declared(KLInverse._declare, 2)
-        # tests/functions/test_mixtures.py has the argument for this estimate, and for the trend in q.
+        # docs/tighter.md has the argument for this estimate, and for the trend in q.
         above = Estimate(1, q + sympy.sqrt(2 * q * c) + 3 * c / 2, "the Poisson bound, with room for the second case")
+
+        def inverse(y: Any) -> Inverse:
+            """Each case reaches y at one u: the first at y itself, and the second at the root of a quadratic."""
+            root = (q + y + sympy.sqrt((y - q) * (y - q + 4 * q * (1 - q)))) / (2 * (1 + y - q))
+            return Inverse(c <= BinaryKL(q, sympy.Min(y, root)), (q < y, y < 1))
+
         return Declaration(
             domain=(q >= 0, q <= 1, c >= 0),
             range=PROBABILITY,
             trends=(RISES, RISES),
             relaxations=(above, Estimate(-1, q, "it is at least its first argument")),
+            inverse=inverse,
             regimes=filled(plain.regimes, dict(zip(slots, args, strict=True))),
         )
 
@@ -121,7 +139,7 @@ def _exact_peak(k: fmpq, n: fmpq) -> fmpq:
 
 def _peak_growth(k: Growth, n: Growth) -> Growth:
     """Between 1/sqrt(2n) and 1, by Stirling's formula at k = n/2."""
-    if not n.value.lo >= 1:
+    if not n.value.lo >= 2:
         raise Unbounded
     return ((n * 2).log() * -UNIT / 2).exp()
 

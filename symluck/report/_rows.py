@@ -42,6 +42,8 @@ def make_row(label: str, bound: Bound, point: Point, *, sample_size: bool, digit
             value = value_of(bound, arguments, digits)
             vacuous = says_nothing(bound, value)
             notes += filter(None, [doubt_about(bound, value)])
+        # One nu goes to every row, and like d it has more than one meaning.
+        notes += [f"nu is {bound.meanings['nu']}"] if "nu" in bound.meanings else []
     except SymluckError as error:
         reason, notes = str(error).removesuffix("."), []
     return Row(

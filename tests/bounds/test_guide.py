@@ -51,6 +51,7 @@ def test_a_bound_named_as_tighter_is_never_larger(name):
         ("algorithmic_luckiness_agnostic_sharp", "algorithmic_luckiness_bernstein"),
         ("nu_stability", "nu_stability_sharp"),
         ("vapnik", "vc_kl"),
+        ("rademacher_vc", "vc_kl"),
     ],
 )
 def test_a_bound_that_is_only_usually_tighter_is_caught(name, other):

@@ -177,3 +177,23 @@ def test_each_form_relaxes_and_inverts(form, fixed):
 def test_a_form_that_does_not_suit_is_refused(luckiness, options, message):
     with pytest.raises(sl.DomainError, match=message):
         luckiness.bound(**options)
+
+
+@pytest.mark.parametrize(
+    ("luckiness", "options", "message"),
+    [
+        (sl.Luckiness(2**d, tau=1 / (d + 100)), {"form": "bernstein"}, "depends on d"),
+        (sl.Luckiness(1, True, tau=sl.symbols.rhat), {"form": "bernstein"}, "depends on rhat"),
+        (sl.Luckiness(1, True, tau=sl.symbols.rhat), {"agnostic": True}, "depends on rhat"),
+        (sl.Luckiness(sl.BinomialSum(2 * m, sl.symbols.k), True), {"form": "exact"}, "training error k"),
+        (sl.Luckiness(2 ** (m * sl.symbols.rhat), True), {"form": "fast"}, "training error rhat"),
+    ],
+)
+def test_what_must_be_fixed_beforehand_may_not_be_observed(luckiness, options, message):
+    with pytest.raises(sl.DomainError, match=message):
+        luckiness.bound(**options)
+
+
+@pytest.mark.parametrize("options", [{"form": "bernstein"}, {"agnostic": True}])
+def test_the_scale_is_not_among_the_parameters_that_are_observed(options):
+    assert sl.Luckiness(sl.symbols.tau**-d).bound(**options).assumptions[-1] == "the scale tau is fixed beforehand"

@@ -302,3 +302,9 @@ def test_the_ghost_size_and_the_chance_of_vc_exact_are_filled_in():
     [row] = sl.compare(["vc_exact"], m=1000, d=10, k=0, g=1000, r="1e-15", delta=0.05)
     assert (row.value, row.notes) == (pytest.approx(0.0646075475076), ())
     assert sl.compare(["vc_exact"], m=1000, k=0, delta=0.05)["vc_exact"].reason == "needs d"
+
+
+def test_each_row_says_which_nu_it_takes():
+    table = sl.compare(["nu_stability", "nu_stability_sharp"], m=10**4, nu=0.002, rhat=0, delta=0.05)
+    assert "any number of swapped" in table["nu_stability"].notes[0]
+    assert "one example is swapped" in table["nu_stability_sharp"].notes[0]

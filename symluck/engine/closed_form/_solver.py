@@ -132,7 +132,7 @@ class Solver(Loosening):
         excess = {power: part for power, part in sums.items() if not self.signs.holds(relation(part, "==", 0))}
         powers = {*excess, *(term.power for term in terms_of(u, m))}
         # Squaring must leave one power of m, or else a quadratic in one.
-        quadratic = all(x.rest == 1 for x in terms) and any(powers <= {0, power, 2 * power} for power in powers)
+        quadratic = any(powers <= {0, power, 2 * power} for power in powers)
         if not (len(powers) <= 1 or quadratic) or not all(is_slow(x.rest, m) for x in terms):
             return None
         if not all(map(self.signs.nonnegative, (u, v, *excess.values()))):

@@ -1,24 +1,30 @@
 """Finite computations behind the exhaustive steps of our own theorems. Each tests an argued step on small cases."""
 
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 from math import comb, prod
 from random import Random
+from typing import Any
 
 from symluck import experiments as ex
 from symluck.functions import HypergeometricCDF
 
 
-def the_least_lucky_half_covers_the_others(seed: int) -> bool:
-    """For a random learner and luckiness on six points, with ω the largest lucky set that each level has."""
-    rng, points = Random(seed), [(x, 0) for x in range(6)]
-    halves = list(combinations(points, 3))
-    learnt = {half: [rng.randrange(2) for _ in points] for half in halves}
+def the_least_lucky_ordering_covers_the_others(seed: int) -> bool:
+    """For a random learner and luckiness that heed order, on four points. A random ω makes some orders irregular."""
+    rng, points = Random(seed), [(x, 0) for x in range(4)]
+    halves: list[Any] = list(permutations(points, 2))
+    learnt = {half: tuple(rng.randrange(2) for _ in points) for half in halves}
     score = {half: rng.randrange(5) for half in halves}
-    learner = ex.ignores_order(lambda sample: learnt[tuple(sorted(sample))].__getitem__)
-    luckiness = ex.ignores_order(lambda sample: score[tuple(sorted(sample))])
-    omega = {half: len(ex.lucky_set(learner, luckiness, [*half, *sorted({*points} - {*half})])) for half in halves}
-    return all(len({tuple(learnt[half]) for half in halves if omega[half] <= w}) <= w for w in omega.values())
+    omega = [rng.randint(1, 9) for _ in range(5)]
+
+    def is_regular(half: tuple[tuple[int, int], ...]) -> bool:
+        double = [*half, *sorted({*points} - {*half})]
+        lucky = ex.lucky_set(lambda sample: learnt[sample].__getitem__, lambda sample: score[sample], double)
+        return len(lucky) <= omega[score[half]]
+
+    regular = list(filter(is_regular, halves))
+    return all(len({learnt[half] for half in regular if omega[score[half]] <= w}) <= w for w in omega)
 
 
 def the_hypergeometric_tail_is_a_p_value(m: int, g: int) -> bool:

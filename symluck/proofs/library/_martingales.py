@@ -16,10 +16,11 @@ from symluck.symbols import d, delta, epsilon, k, m, rhat
 _level = Symbol("x", positive=True)
 _mean = notation("E %s", r"\mathbb{E}\, %s")
 _CLASS = ["a 0-1 loss", "a class of VC dimension d"]
-_OWN_PATTERN = (
-    "no factor is negative, so the learnt pattern's product is at most the sum over the class's patterns on the 2m "
-    "points. Over the swaps each has a mean of {}"
-)
+_ALL_PATTERNS = "no factor is negative, so the learnt pattern's product is at most the sum over the class's patterns"
+_SWAPPED = "swapping pairs at random leaves the distribution of the 2m examples, and the class's patterns, as they are"
+_EACH = "over the swaps each pattern's product has a mean of {}"
+_over_patterns = notation("sum_h %s", r"\sum_h %s", "the sum over h runs over the class's patterns on the 2m examples")
+_over_swaps = notation("E_swaps %s", r"\mathbb{E}_{\text{swaps}}\, %s")
 
 _peaks = notation("xi(%s)", r"\xi(%s)", "ξ(m) is the sum over i of C(m, i) (i/m)^i (1 - i/m)^(m - i)")
 Peaks = quantity("Peaks", [m], _peaks(m))
@@ -60,6 +61,8 @@ def vc_consistent() -> Derivation:
     )()
     grown = notation("[rhat = 0] (1 + R)^%s", r"\mathbb{1}[\hat{R} = 0]\,(1 + R)^{%s}")
     on_training, on_both = quantity("Grown", [m], _mean(grown(m))), quantity("Paired", [m], _mean(pairs))
+    summed = quantity("Summed", [m], _mean(_over_patterns(pairs)))(m)
+    swapped = quantity("SummedSwapped", [m], _mean(_over_patterns(_over_swaps(pairs))))(m)
     threshold = (1 + epsilon) ** m
     return Derivation(
         fails(epsilon) <= delta,
@@ -71,7 +74,9 @@ def vc_consistent() -> Derivation:
             Chain(fails(epsilon))
             .argued("<=", on_training(m) / threshold, "Markov's inequality")
             .argued("=", on_both(m) / threshold, "given the training sample, the b[i] are independent and have mean R")
-            .argued("<=", Growth(2 * m, d) / threshold, _OWN_PATTERN.format("at most 1"))
+            .argued("<=", summed / threshold, _ALL_PATTERNS)
+            .argued("=", swapped / threshold, _SWAPPED)
+            .argued("<=", Growth(2 * m, d) / threshold, _EACH.format("at most 1"))
             .cited("<=", BinomialSum(2 * m, d) / threshold, "sauer", m=2 * m)
             .symbolic("=", delta, "by the choice of ε"),
         ],
@@ -115,6 +120,8 @@ def vc_kl() -> Derivation:
             ("Largest", _mean(largest)),
             ("Subset", worst(_mean(subset))),
             ("SubsetPaired", worst(_mean(paired))),
+            ("SubsetSummed", worst(_mean(_over_patterns(paired)))),
+            ("SubsetSwapped", worst(_mean(_over_patterns(_over_swaps(paired))))),
         )
     }
     level, patterns = 2 * sqrt(m) * BinomialSum(2 * m, d) / delta, BinomialSum(2 * m, d)
@@ -164,7 +171,9 @@ def vc_kl() -> Derivation:
                 Peaks(m) * means["SubsetPaired"] / level,
                 "given the training sample, the b[i] are independent and have mean R",
             )
-            .argued("<=", Peaks(m) * Growth(2 * m, d) / level, _OWN_PATTERN.format("1"))
+            .argued("<=", Peaks(m) * means["SubsetSummed"] / level, _ALL_PATTERNS)
+            .argued("=", Peaks(m) * means["SubsetSwapped"] / level, _SWAPPED)
+            .argued("<=", Peaks(m) * Growth(2 * m, d) / level, _EACH.format("1"))
             .cited("<=", Peaks(m) * patterns / level, "sauer", m=2 * m)
             .cited("<=", 2 * sqrt(m) * patterns / level, "maurer")
             .symbolic("=", delta),

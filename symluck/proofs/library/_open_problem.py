@@ -49,15 +49,15 @@ def covering_codes() -> Derivation:
                 {"m": range(1, 7)},
                 test=_finite_checks.a_half_and_its_complement_cover,
             ),
-            Chain(deviation(2, m / 2), "So two centres come within O(1/√m) of that.").symbolic(
-                "<=", b + (sqrt(2 * log(4 / delta)) + 1) / sqrt(m)
-            ),
+            Chain(
+                deviation(2, m / 2), "So two centres come within O(1/√m) of b, which is that limit if b ≤ 1."
+            ).symbolic("<=", b + (sqrt(2 * log(4 / delta)) + 1) / sqrt(m)),
         ],
         hypotheses=[whole(m), delta <= 1, Eq(u, Max(0, 1 - 2 * rho / m)), Eq(b, 2 * beta * m)],
         assumptions=["the learner ignores order, and all that is known of it is its uniform stability β"],
         uses=["lemma-16", "algorithmic-luckiness-agnostic-sharp"],
         id="covering-codes",
-        title="Covering codes do not help: mβ must still tend to 0",
+        title="Covering codes do not help: this argument still needs mβ to tend to 0",
         source=OURS,
         verdict="holds",
         note="The left side is the deviation in algorithmic-luckiness-agnostic-sharp, when the cover is what is learnt "
@@ -72,27 +72,36 @@ def nu_stability_sharp() -> Derivation:
     centred = notation(
         "R - rhat - E(R - rhat)", r"R - \hat{R} - \mathbb{E}(R - \hat{R})", "E is the mean over training samples"
     )()
+    moved, mean_gap, mean_change = (
+        quantity(name, [m], notation(text, latex)())(m)
+        for name, text, latex in (
+            ("Moved", "sum_S Delta + Delta(z) + (m - 1) Delta(x)", r"\sum_{S} \Delta + \Delta(z) + (m - 1) \Delta(x)"),
+            ("MeanGap", "max(0, E(R - rhat))", r"\max(0, \mathbb{E}(R - \hat{R}))"),
+            ("MeanChange", "E Delta(z)", r"\mathbb{E}\, \Delta(z)"),
+        )
+    )
     strays = event("Strays", [epsilon], centred >= epsilon)
     return Derivation(
         fails(epsilon) <= delta,
         [
             Chain(
+                moved,
+                "Replace one example by z, and let Δ(x) be the size of the change in the learnt loss at x.",
+            ).argued("<=", 2 * m * nu, "Definition 15, on the sample, z and m - 1 copies of x"),
+            Chain(
                 largest + (on_sample + 1) / m,
-                "Replace one example by z. Let the learnt loss move by A in all on the sample, and by D at any point "
-                "x. Definition 15, on the sample, z and m - 1 copies of x, gives A + (m - 1)D ≤ 2mν. So the risk moves "
-                "by at most the largest D, and the training risk by at most (A + 1)/m.",
+                "Let A be the sum of Δ over the sample, and D the largest Δ(x). The risk moves by at most D, and the "
+                "training risk by at most (A + 1)/m.",
                 on_sample + (m - 1) * largest <= 2 * m * nu,
             )
             .symbolic("<=", (on_sample + (m - 1) * largest) / (m - 1) + 1 / m)
             .symbolic("<=", change),
+            Chain(mean_gap)
+            .argued("<=", mean_change, "z and the example that it replaces are exchangeable")
+            .argued("<=", 2 * nu, "with x = z, the first chain gives mΔ(z) ≤ 2mν"),
             Chain(fails(epsilon))
-            .argued(
-                "<=",
-                strays(epsilon - 2 * nu),
-                "the mean of R - rhat is that of the change in the loss at z. With x = z the double sample has m "
-                "copies of z, so that change is at most 2ν",
-            )
-            .argued("<=", Deviation(m, change, epsilon - 2 * nu), "by the chain above, no example moves it by over c")
+            .argued("<=", strays(epsilon - 2 * nu), "by that bound on the mean")
+            .argued("<=", Deviation(m, change, epsilon - 2 * nu), "by the second chain, no example moves it by over c")
             .cited("<=", exp(-2 * (epsilon - 2 * nu) ** 2 / (m * change**2)), "mcdiarmid", c=change, t=epsilon - 2 * nu)
             .symbolic("=", delta, "by the choice of ε"),
         ],
@@ -105,7 +114,7 @@ def nu_stability_sharp() -> Derivation:
         ],
         assumptions=[
             "a loss in [0, 1]",
-            "the learner ignores order",
+            "the learner is deterministic and ignores order",
             "ν = ν(m, 1) on every double sample, even one with repeated points",
         ],
         id="nu-stability-sharp",

@@ -56,9 +56,9 @@ def counting_lemma() -> Derivation:
                 "learn, and has a cover of at most w vectors",
             ),
             Cases(
-                "That count is right for a random learner and a random luckiness on six points",
-                {"seed": range(6)},
-                test=_finite_checks.the_least_lucky_half_covers_the_others,
+                "That count is right for a random learner and a random luckiness on four points",
+                {"seed": range(20)},
+                test=_finite_checks.the_least_lucky_ordering_covers_the_others,
             ),
             Chain(by_level(n), "At any scale, W = 2ᵈ(d + 1)(d + 2) with d = max(0, ⌈lg ω⌉) pays for a cover at each d.")
             .argued("<=", Sum(2**i / (2**i * (i + 1) * (i + 2)), (i, 0, n)), "level i has at most N(2ⁱ) ≤ 2ⁱ vectors")
@@ -99,8 +99,9 @@ def counting_lemma() -> Derivation:
         title="The covers of all the lucky sets cost a total weight of 1",
         source=OURS,
         verdict="holds",
-        note="So an event that has probability at most η/W_a for each vector a has probability at most η in all. The "
-        "δ in ω is not split among the levels.",
+        note="The statement is for the price at scale 0. The first chain is for a fixed price, and the second for any "
+        "one scale that is fixed beforehand. So an event that has probability at most η/W_a for each vector a has "
+        "probability at most η in all. The δ in ω is not split among the levels.",
     )
 
 
@@ -113,6 +114,8 @@ def swap_lemma() -> Derivation:
         "E exp(%s j - %s k)", r"\mathbb{E}\, e^{%s j - %s k}", "E is the mean over uniformly random swaps"
     )
     mean = quantity("Moment", [lam, mu], moment(lam, mu))
+    largest = notation("F", "F", "F is the largest mean factor of any pair of losses")()
+    factor = quantity("Factor", [lam, mu], largest)
     inside, room = [y >= 1, y < 2], 1 - lg(y)
 
     def pair(a: int, b: int) -> Formula:
@@ -155,11 +158,8 @@ def swap_lemma() -> Derivation:
             Chain(Swapped(m, L), "Swaps leave k + j alone. Let k₀ be the number with k₀ + Q(k₀) = k + j.")
             .argued("<=", few(start), "k + Q(k) rises with k")
             .argued("<=", mean(lam, mu) * chernoff(mu), "Markov's inequality, as k ≤ k₀ makes j ≥ Q(k₀)")
-            .argued(
-                "<=",
-                chernoff(mu),
-                "the pairs are swapped independently. Each mean factor is convex, so it is largest at a corner",
-            )
+            .argued("<=", factor(lam, mu) ** m * chernoff(mu), "the pairs are swapped independently")
+            .argued("<=", chernoff(mu), "the mean factor is convex in (a, b), so it is largest at a corner")
             .argued("<=", chernoff(estimate), "μ and its estimate have the same value and slope at 0, and μ bends less")
             .symbolic("=", exp(-L), "by the choice of λ"),
         ],
