@@ -50,6 +50,11 @@ def test_the_readme_lists_every_page():
     assert not {name for name in pages if f"(docs/{name})" not in read(ROOT / "README.md")}
 
 
+def test_the_manual_names_every_result():
+    manual = "".join(map(read, PAGES))
+    assert not [name for name in (*sl.results, *sl.proofs.outside) if f"`{name}`" not in manual]
+
+
 def test_the_citation_has_the_version():
     assert f"version: {sl.__version__}\n" in read(ROOT / "CITATION.cff")
 
