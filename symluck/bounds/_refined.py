@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from sympy import Expr, Rational, log, sqrt
+from sympy import Add, Expr, Rational, log, sqrt
 
 from symluck.bounds._common import BOUNDED_LOSS, LUCKINESS, ZERO_ONE_LOSS
 from symluck.engine import Bound, tied
@@ -20,9 +20,10 @@ class Price(NamedTuple):
     nats: Expr
 
 
-def _swap_limit(risk: Expr, rate: Expr) -> Expr:
-    """Q(m·risk)/m at L = m·rate, for the Q of the swap lemma."""
-    return risk + 2 * sqrt(risk * rate) + rate / log(2)
+def _swap_limit(risk: Expr, nats: Expr) -> Expr:
+    """Q(m·risk)/m, for the Q of the swap lemma at L = nats."""
+    bits = Add(*(term / log(2) for term in Add.make_args(nats)))  # term by term, so that d ln 2 becomes d
+    return risk + 2 * sqrt(risk * nats / m) + bits / m
 
 
 def _exact(price: Price) -> Expr:
@@ -30,12 +31,12 @@ def _exact(price: Price) -> Expr:
 
 
 def _fast(price: Price) -> Expr:
-    return _swap_limit(rhat, (price.nats + log(8 / delta)) / m)
+    return _swap_limit(rhat, price.nats + log(8 / delta))
 
 
 def _bernstein(price: Price) -> Expr:
     # (x + 1/2 + sqrt(x + 1/4))/m, written as a square so that it can be solved for m
-    ghost_risk = _swap_limit(rhat + 2 * tau, (price.nats + log(4 / delta)) / m)
+    ghost_risk = _swap_limit(rhat + 2 * tau, price.nats + log(4 / delta))
     return (sqrt(ghost_risk + 1 / (4 * m)) + 1 / (2 * sqrt(m))) ** 2
 
 
