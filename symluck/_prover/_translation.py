@@ -88,6 +88,8 @@ class Translation(Elementary):
     def by_shape(self, formula: Formula, strict: bool) -> bool:
         """The sign of a sum or a product from those of its parts, which spares multiplying them out."""
         parts = formula.args
+        if self.where_defined and not strict and formula.is_Pow and formula.exp.is_Rational and formula.exp.q > 1:
+            return True  # a root is not negative, whatever is under it
         if formula.is_Add and all(self.by_shape(part, False) for part in parts):
             if not strict or any(self.by_shape(part, True) for part in parts):
                 return True

@@ -28,4 +28,4 @@ from symluck._symbolic._relations import (
     variables,
 )
 from symluck._symbolic._storage import frozen, thawed
-from symluck._symbolic._substitution import apart_from, rebuilt, substitute
+from symluck._symbolic._substitution import apart_from, rebuilt, shielded, substitute

@@ -1,6 +1,6 @@
 """The one way to put values into a formula. It captures no variable, and lets SymPy work out nothing that it cannot."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import reduce
 from itertools import count, islice
 from typing import Any
@@ -82,6 +82,12 @@ def _under_binder(expr: Any, replacements: Mapping[Any, Any], as_written: bool) 
 def _fresh(index: sympy.Symbol, taken: Collection[str]) -> sympy.Symbol:
     names = (f"{index.name}_{number}" for number in count(1))
     return sympy.Symbol(next(name for name in names if name not in taken), **index.assumptions0)
+
+
+def shielded(transform: Callable[[Any], Any], expr: Any, parts: Iterable[Any]) -> Any:
+    """Apply one of SymPy's transformations, which must treat some parts of the formula as plain symbols."""
+    hidden = {part: sympy.Dummy(**({"positive": True} if part.is_positive else {})) for part in sympy.ordered(parts)}
+    return substitute(transform(expr.xreplace(hidden)), {new: old for old, new in hidden.items()})
 
 
 def apart_from(expr: Any, names: Collection[str]) -> Any:

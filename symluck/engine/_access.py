@@ -1,6 +1,6 @@
 """What other packages need of a bound beyond its public members."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from fractions import Fraction
 from typing import Any, TypeVar
 
@@ -44,10 +44,12 @@ def stated_conditions(bound: Statement) -> tuple[Boolean, ...]:
     return bound._declared
 
 
-def replaced(bound: _Bound, *conditions: Boolean, **details: Any) -> _Bound:
+def replaced(bound: _Bound, *conditions: Boolean, dropping: Collection[Boolean] = (), **details: Any) -> _Bound:
     """The same formula with further conditions, and with another name, assumptions or other details."""
     details = {"_made": bound._made} | details
-    return bound._with(bound.expr, [*conditions, *bound._declared], bound.parameters, **details)
+    return bound._with(
+        bound.expr, [*conditions, *(one for one in bound._declared if one not in dropping)], bound.parameters, **details
+    )
 
 
 def tied(bound: _Bound, chosen: str, follower: str) -> _Bound:

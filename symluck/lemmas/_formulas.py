@@ -62,7 +62,8 @@ bennett_tail = Bound(
 
 bernstein_tail = Bound(
     exp(-m * t**2 / (2 * v + 2 * t / 3)),
-    name="bernstein_tail",
+    [v > 0],
+    "bernstein_tail",
     quantity="probability",
     assumptions=[_DEVIATION, "m independent variables in [0, 1]"],
     meanings=_VARIANCE,

@@ -6,7 +6,7 @@ from symluck._prover import Signs
 from symluck._symbolic import as_expression, rebuilt, symbols_by_name, unify
 from symluck._symbolic.printing import formula_text
 from symluck._text import printable
-from symluck.engine import Bound, Made, lifted, parameter_of, parameters_of, problem_of, replaced
+from symluck.engine import Bound, Made, lifted, parameter_of, parameters_of, problem_of, replaced, stated_conditions
 from symluck.errors import DomainError
 from symluck.lemmas._weights import strata_of
 from symluck.numerics.arithmetic import exclusive
@@ -57,6 +57,7 @@ def stratify(bound: Bound, weight: object, over: object = None) -> Bound:
     shared = bound.subs(delta=delta * share)
     weights = f"the weights {formula_text(share)} are fixed beforehand"
     assumptions = (*bound.assumptions, f"{weights} and sum to at most 1")
+    implied = []
     if over is not None:
         index = parameter_of(bound, over)
         if index.name in ("delta", "rhat"):
@@ -67,12 +68,15 @@ def stratify(bound: Bound, weight: object, over: object = None) -> Bound:
         risk = unify(shared.expr, usual) if bound.quantity == "risk" else None
         signs = Signs(unify(one, usual) for one in bound.conditions)
         conditions = strata_of(unify(share, usual), x, signs, risk)
-        limits = [*conditions, *(one for one in limits if not signs.given(*conditions).holds(unify(one, usual)))]
+        signs, own = signs.given(*conditions), stated_conditions(bound)
+        limits = [*conditions, *(one for one in limits if not signs.holds(unify(one, usual)))]
+        implied = [one for one in stated_conditions(shared) if one not in own and signs.holds(unify(one, usual))]
         others = {symbol.name for symbol in share.free_symbols} - {index.name, "m", "delta"}
         assumptions = (*lifted(bound.assumptions, index.name), *[weights] * bool(others))
     return replaced(
         shared,
         *limits,
+        dropping=implied,
         name=f"{printable(bound.name)} (stratified)",
         assumptions=assumptions,
         substitutions={name: shared.substitutions[name] for name in bound.substitutions},

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from itertools import product
+from math import prod
 from typing import Any
 
 import sympy
@@ -17,7 +18,8 @@ from symluck.numerics.arithmetic import ball
 from symluck.numerics.evaluator import Evaluation, compile_expression, symbol_name
 
 # Where several pairs of terms could be balanced, the choice is the best at these values.
-_USUAL = {"m": 10**8, "n": 10**8, "N": 10**8, "delta": "1/20", "rhat": "1/20", "d": 10, "k": 10}
+_USUAL = {"m": 10**8, "n": 10**8, "N": 10**8, "delta": "1/20", "d": 10}
+_ERRORS: tuple[dict[str, Any], ...] = ({"rhat": "1/20", "k": 10**6}, {"rhat": 0, "k": 0})
 
 
 def choice_for(problem: Problem) -> tuple[Any, str] | None:
@@ -33,8 +35,8 @@ def choice_for(problem: Problem) -> tuple[Any, str] | None:
             return _admissible(point, problem), "its stationary point"
     choices = [_admissible(point, problem) for point in _balances(core, x, signs)]
     if len(choices) > 1:
-        point = some_point(Problem(f, x, signs).others.conditions, _USUAL) or {}
-        choices.sort(key=lambda choice: _height(f, point | {x: choice}))
+        points = [some_point(Problem(f, x, signs).others.conditions, _USUAL | errors) or {} for errors in _ERRORS]
+        choices.sort(key=lambda choice: prod(_height(f, point | {x: choice}) for point in points))
     return (choices[0], "a balance of its two largest terms") if choices else None
 
 
@@ -86,8 +88,14 @@ def _balances(f: Any, x: sympy.Symbol, signs: Signs) -> list[Any]:
     for rising, falling in product(terms[1], terms[-1]):
         ratio = sympy.Mul(*(sympy.expand_power_base(part, force=True) for part in factors_of(rising / falling)))
         with suppress(NoClosedForm):
-            points.append(Isolation(x, -1, signs).solved(ratio, sympy.S.One, -1))
+            points.append(_rounded(Isolation(x, -1, signs).solved(ratio, sympy.S.One, -1)))
     return list(dict.fromkeys(points))
+
+
+def _rounded(point: Any) -> Any:
+    """A balance is only right to within a constant, so an irrational factor becomes the nearest power of 2."""
+    constant, rest = point.as_independent(*point.free_symbols, as_Add=False)
+    return point if constant.is_Rational or not constant.is_positive else 2 ** sympy.log(constant, 2).round() * rest
 
 
 def _leading(slow: Any, x: sympy.Symbol) -> Any:

@@ -108,9 +108,15 @@ def plainly(condition: Any, signs: Signs) -> Any:
     """An inequality without its positive factors, and with its negative terms on the other side."""
     if (fact := as_nonnegative(condition)) is None:
         return condition
+    if condition.lts == 1 and condition.gts.is_Pow and not fact[1] and signs.nonnegative(condition.gts.exp):
+        return plainly(relation(condition.gts.base, ">=", 1), signs)
     gap = fact[0] if fact[0].is_Add and condition.lts != 0 else sympy.factor_terms(fact[0])
     kept = [factor for factor in factors_of(gap) if not signs.positive(factor)]
     kept = [x.base if x.is_Pow and x.exp.is_positive and not x.exp.is_integer else x for x in kept]
+    if len(kept) == 1 and isinstance(kept[0], sympy.log):
+        top, bottom = sympy.fraction(kept[0].args[0])
+        if signs.positive(bottom):
+            return relation(top, ">" if fact[1] else ">=", bottom)
     gap = sympy.Mul(*(sympy.sign(x) if x.is_number else x for x in kept))
     losses = -sympy.Add(*(term for term in sympy.Add.make_args(gap) if term.as_coeff_Mul()[0] < 0))
     if losses == -gap:
@@ -126,9 +132,14 @@ def still_needed(conditions: Iterable[Any], signs: Signs, why: str) -> list[Any]
             continue
         fact = as_nonnegative(condition)
         if condition is sympy.false or (fact and signs.holds(relation(fact[0], "<=" if fact[1] else "<", 0))):
-            needed = "" if condition is sympy.false else f": it would need {condition_text(condition)}"
+            needed = "" if not condition.free_symbols else f": it would need {condition_text(condition)}"
             raise DomainError(f"{why}{needed}.")
         left.append(plainly(condition, signs))
+    for condition in list(left) if len(left) > 1 else ():
+        # The prover takes each formula to have a value, so a condition that gives another its value must stay.
+        others = [one for one in left if one != condition]
+        if not any(one.has(sympy.log, sympy.Pow) for one in others) and signs.given(*others).holds(condition):
+            left = others
     return left
 
 

@@ -43,11 +43,13 @@ class Axis:
         self.name, self.step, self._highest = domain.name, domain.grid.step, _rational(domain.highest)
         negative = domain.lowest is None and self._highest is not None and self._highest <= 0
         self._lowest = None if negative else _rational(domain.lowest) or Fraction(0)
-        self.closed = [isinstance(end, fmpq) for end in (domain.lowest, domain.highest)]
+        # Any other open end comes as the next point of the grid, which is no short number.
+        ends = domain.lowest, domain.highest
+        self.closed = [isinstance(end, fmpq) and end.q.bit_length() < domain.grid.bits // 2 for end in ends]
 
     def point(self, place: float) -> fmpq:
         """A short decimal, or a multiple of the step."""
-        lowest, highest = self._lowest, self._highest
+        lowest, highest, place = self._lowest, self._highest, _limited(place)
         context = Context(_FIGURES, Emin=MIN_EMIN, Emax=MAX_EMAX)
         if lowest is not None and highest is not None:
             end, side = (lowest, 1) if place < 0 else (highest, -1)
@@ -135,11 +137,11 @@ class Descent:
         return at(crowd[0])
 
     def running_off(self, place: _Place) -> str:
-        """The name of a parameter in which the bound is still falling fast at the end of the search, if there is one."""
+        """The name of a parameter in which the bound still falls fast at the end of the search, if there is one."""
         least = self.height(place)
         for number, (axis, one) in enumerate(zip(self._axes, place, strict=True)):
             nearer = (*place[:number], one / 2, *place[number + 1 :])
-            if abs(one) > 0.75 * _FAR and not axis.closed[one > 0] and self.height(nearer) > least + abs(least) / 10:
+            if abs(one) > 0.75 * _FAR and not axis.closed[one > 0] and self.height(nearer) > least + 0.4 * abs(least):
                 return axis.name
         return ""
 
@@ -153,7 +155,9 @@ class Descent:
             if misses[one > 0] < 4 or abs(one) < 50 * (len(place) == 1):
                 other = (*place[:axis], one, *place[axis + 1 :])
                 least, height = self.height(best), self.height(other)
-                best = other if height < least else best
+                # An end that is admissible is preferred to a point beside it.
+                gain = -_FLAT / 100 if abs(one) == _FAR and self._axes[axis].closed[one > 0] else _FLAT / 100
+                best = other if height < (least if least == inf else least - gain * abs(least)) else best
                 misses[one > 0] = misses[one > 0] + 1 if least != inf and height > least + abs(least) / 20 else 0
         return best
 

@@ -137,7 +137,7 @@ def _in_closed_form(f: Any, start: Any, isolation: Isolation) -> tuple[Any, str,
 
 def _logarithm(weight: Any, isolation: Isolation) -> Any:
     isolation.need(relation(weight, ">", 0))
-    return isolation.nats(1 / weight)
+    return isolation.logarithm(weight)
 
 
 def _refuse_divergence(area: Any, known: Signs, name: str) -> None:

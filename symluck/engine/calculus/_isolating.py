@@ -10,7 +10,7 @@ from typing import Any, Self
 import sympy
 
 from symluck._prover import Signs
-from symluck._symbolic import denial, factors_of, linear_in, rebuilt, relation, substitute
+from symluck._symbolic import denial, factors_of, linear_in, rebuilt, relation, shielded, substitute
 from symluck._symbolic.printing import formula_text
 from symluck.engine.calculus._common import plainly, trend
 from symluck.engine.closed_form import as_usual, is_exponential, log_of, moves, split, terms_of
@@ -57,15 +57,26 @@ class Isolation:
             return level
         rules = (self._by_layer, self._by_function, self._by_options, self._by_cases, self._by_common_part)
         rules += (self._by_logarithms, self._by_powers, self._by_lambert, self._by_root, self._by_shares)  # type: ignore[assignment]
-        for rule in rules if self._steps_left > 0 and moves(f, self.x) else ():
-            if (value := rule(f, level, side)) is not None:
-                return value
+        for rule in rules if self._steps_left > 0 and self._moves(f) else ():
+            before = self.signs, list(self.needs), list(self.means), self.exact
+            try:
+                if (value := rule(f, level, side)) is not None:
+                    return value
+            except WrongWay:
+                raise
+            except NoClosedForm:
+                pass  # a later rule may do, with none of this one's conditions
+            self.signs, self.needs, self.means, self.exact = before
         raise NoClosedForm(f"no rule undoes {formula_text(f)}")
 
     def need(self, condition: Any) -> None:
-        if condition is not sympy.true and not self.signs.holds(condition):
-            self.needs.append(condition if condition is sympy.false else plainly(condition, self.signs))
-            self.signs = self.signs.given(*self.needs[-1:] * bool(condition.is_Relational))
+        if condition is sympy.true or self.signs.holds(condition):
+            return
+        usual = as_usual(condition, self.signs)
+        plain = condition.is_Relational and usual and self.signs.given(*usual).holds(condition)
+        needs = usual if plain else [plainly(condition, self.signs)]
+        self.needs += needs
+        self.signs = self.signs.given(*(one for one in needs if one.is_Relational))
 
     def sign(self, constant: Any, hoped: int = 0) -> int:
         """The sign of a constant, which becomes a condition if it is not known."""
@@ -107,24 +118,30 @@ class Isolation:
         base, exponent = f.as_base_exp()
         if self._moves(exponent) and not self._moves(base):
             self.need(relation(level, ">", 0))
-            digits = sympy.Add(*(term / sympy.log(base) for term in sympy.Add.make_args(self.nats(level))))
-            return self.solved(-exponent, digits, -side * self.sign(sympy.log(base)))
+            flip = -1 if split(exponent, self.x, sympy.Mul)[0].could_extract_minus_sign() else 1
+            digits = sympy.Add(*(term / sympy.log(base) for term in sympy.Add.make_args(self.logarithm(level**flip))))
+            return self.solved(flip * exponent, digits, flip * side * self.sign(sympy.log(base)))
         if f.is_Pow and not self._moves(exponent):
             side *= (direction := self.sign(exponent))
             self.need(relation(level, ">=" if direction > 0 else ">", 0))
             # An even power has a second root, which is the one wanted if the base is negative there.
             branch = -1 if exponent.is_even and self.trend(base) == -side * self.way else 1
-            return self.solved(
-                base, branch * rebuilt(sympy.Pow, [level**direction, direction / exponent]), side * branch
-            )
+            return self.solved(base, branch * self._power(level**direction, direction / exponent), side * branch)
         return None
 
-    def nats(self, level: Any) -> Any:
-        """ln(1/level), with exponents brought down."""
-        powers = [x.as_base_exp() for x in factors_of(1 / level) if not x.as_base_exp()[1].is_Rational]
+    def logarithm(self, product: Any) -> Any:
+        """The logarithm of a product, with exponents brought down."""
+        powers = [x.as_base_exp() for x in factors_of(product) if not x.as_base_exp()[1].is_Rational]
         powers = [(base, exponent) for base, exponent in powers if self.signs.positive(base)]
-        rest = 1 / (level * sympy.Mul(*(base**exponent for base, exponent in powers)))
+        rest = product / sympy.Mul(*(base**exponent for base, exponent in powers))
         return sympy.log(sympy.powsimp(rest)) + sympy.Add(*(exponent * sympy.log(base) for base, exponent in powers))
+
+    def _power(self, product: Any, exponent: Any) -> Any:
+        """A power of a product, factor by factor if their signs allow, so that like factors can meet later."""
+        powers = [factor.as_base_exp() for factor in factors_of(product)]
+        if exponent == 1 or not all(self.signs.nonnegative(base) for base, _ in powers):
+            return rebuilt(sympy.Pow, [product, exponent])
+        return sympy.Mul(*(rebuilt(sympy.Pow, [base, sympy.factor(own * exponent)]) for base, own in powers))
 
     def _by_function(self, f: Any, level: Any, side: int) -> Any:
         moving = [place for place, part in enumerate(f.args) if self._moves(part)]
@@ -256,7 +273,7 @@ class Isolation:
             if isinstance(logarithm := log_of(f, self.x, self.signs), sympy.log):
                 return None
             self.need(relation(level, ">", 0))
-            return self.solved(-logarithm, self.nats(level), -side)
+            return self.solved(-logarithm, self.logarithm(1 / level), -side)
         logs = {log: log_of(log.args[0], self.x, self.signs) for log in f.atoms(sympy.log) if self._moves(log)}
         g = substitute(f, logs)
         return self.solved(g, level, side) if len(logs) > 1 and common_part(g, self.x) != self.x else None
@@ -272,7 +289,7 @@ class Isolation:
         below = sympy.S.One
         if (powers := self._powers(f - level)) is None:
             slot = sympy.Dummy()
-            above, below = (f - slot).as_numer_denom()
+            above, below = sympy.fraction(_factored(f - slot))
             if not self._moves(below) or (powers := self._powers(substitute(above, {slot: level}))) is None:
                 return None
         lowest: Any = next((p for p in powers if all(self._at_least(other, p) for other in powers)), None)
@@ -289,12 +306,12 @@ class Isolation:
             self.need(relation(side * self.way * b, ">", 0))
             if self.signs.nonnegative(-side * self.way * b):
                 raise WrongWay(f"it moves the wrong way as {self.x} grows")
-            value = sympy.factor_terms(-c / b)
+            value = min(sympy.factor_terms(-c / b), _factored(-c / b), key=sympy.count_ops)
         else:
             value = self._quadratic_root(a, b, c, side * self.way, positive)
         if step != 1 or lowest != 0:
             self.need(relation(value, ">" if lowest.is_negative else ">=", 0))
-        root = rebuilt(sympy.Pow, [value, 1 / step])
+        root = self._power(value, 1 / step)
         if not (self.signs.nonnegative(below) or self.signs.nonnegative(-below)):
             self.need(relation(substitute(below, {self.x: root}), ">", 0))
         return root
@@ -324,7 +341,7 @@ class Isolation:
             return None
         term, factor, root = max(roots, key=lambda one: sympy.count_ops(one[2]))
         constant, inside = split(root.base, self.x, sympy.Add)
-        if not self._moves(ratio := sympy.cancel(sympy.factor_terms(f - term) / sympy.factor_terms(inside))):
+        if not self._moves(ratio := _factored((f - term) / inside)):
             slot = sympy.Dummy(nonnegative=True)
             return self._through(f, ratio * slot**2 + factor * slot - ratio * constant, slot, root, level, side)
         side *= self.sign(factor)
@@ -332,7 +349,7 @@ class Isolation:
         room = (slot - f + term) / factor
         opened = sympy.Add(*(part.at(self.x) for part in terms_of(root.base - room**2, self.x)))
         value = self.solved(substitute(opened, {slot: level}), sympy.S.Zero, side)
-        self.need(relation(sympy.factor(substitute(room, {self.x: value, slot: level})), ">=", 0))
+        self.need(relation(_factored(substitute(room, {self.x: value, slot: level})), ">=", 0))
         return value
 
     def _by_lambert(self, f: Any, level: Any, side: int) -> Any:
@@ -386,6 +403,14 @@ class Isolation:
             base, exponent = power.as_base_exp()
             if not self._moves(base) and (line := linear_in(exponent * sympy.log(base), self.x, self.x)):
                 yield power, (sympy.log(w) - line[1]) / line[0]
+
+
+def _factored(expr: Any) -> Any:
+    """As one fraction in lowest terms. SymPy would open its logarithms and roots."""
+    powers = {power for power in expr.atoms(sympy.Pow) if not (power.exp.is_Integer and abs(power.exp) <= 4)}
+    return shielded(
+        sympy.factor, expr, powers | expr.atoms(sympy.Function, sympy.Max, sympy.Min, sympy.Sum, sympy.Integral)
+    )
 
 
 def common_part(f: Any, x: sympy.Symbol) -> Any:

@@ -8,7 +8,7 @@ from typing import Any, Self
 import sympy
 from flint import fmpq
 
-from symluck._symbolic import in_reading_order, substitute, unify
+from symluck._symbolic import in_reading_order, shielded, substitute, unify
 from symluck._symbolic.printing import formula_text
 from symluck._text import printable
 from symluck.engine._inputs import read_values
@@ -72,7 +72,7 @@ class Optimising(Rewriting, Searching):
             raise self._nothing_to_trade(symbol, direction)
         if (found := choice_for(problem)) is None:
             raise NoClosedForm(
-                f"no formula was found for a {symbol} that makes {name} small. "
+                f"no formula was found for a value of {symbol} that makes {name} small. "
                 f'argmin("{symbol}", ...) finds the best one in numbers.'
             )
         choice, how = found
@@ -155,11 +155,10 @@ class Optimising(Rewriting, Searching):
         if descent.height(best) == inf:
             reason = f" At the first, {descent.refusal}" if descent.refusal else ""
             raise NoSolution(f"{printable(self.name)} has no value at any {' or '.join(free)} that was tried.{reason}")
-        for symbol in (one for one in free.values() if one.name in _DESCRIPTIVE and one.name in self.meanings):
-            problem = problem_of(self, symbol)
-            if direction := trend(problem.expr, problem.x, problem.signs):
-                raise self._nothing_to_trade(symbol, direction)
         chosen = descent.values(best)
+        for axis in (one for one in axes if one.name in _DESCRIPTIVE and one.name in self.meanings):
+            if chosen[axis.name] == axis.point(-inf):
+                raise self._nothing_to_trade(free[axis.name], 1)
         if unbounded := descent.running_off(best):
             raise NoSolution(
                 f"{printable(self.name)} keeps falling towards an end of the range of {unbounded}, so it has no "
@@ -185,8 +184,9 @@ class Optimising(Rewriting, Searching):
     def _nothing_to_trade(self, symbol: sympy.Symbol, direction: int) -> Exception:
         meaning = f" It is {printable(self.meanings[symbol.name])}." if symbol.name in self.meanings else ""
         return NoSolution(
-            f"{printable(self.name)} only {'rises' if direction > 0 else 'falls'} with {symbol}, so there is nothing "
-            f"to trade off.{meaning} If other parameters depend on it, first give them as functions of it, with subs."
+            f"{printable(self.name)} is least where {symbol} is {'least' if direction > 0 else 'largest'}, so "
+            f"there is nothing to trade off.{meaning} If other parameters depend on it, first give them as functions "
+            "of it, with subs."
         )
 
 
@@ -194,9 +194,19 @@ def _gathered(expr: Any) -> Any:
     """The formula with the terms that a choice has made alike added up, in exponents too."""
 
     def shorter(part: Any) -> Any:
-        return min(part, sympy.expand_mul(part), sympy.factor_terms(part), key=sympy.count_ops)
+        opened = shielded(
+            sympy.expand_mul,
+            part,
+            part.atoms(sympy.Function) | {x.base for x in part.atoms(sympy.Pow) if x.base.is_Add},
+        )
+        return min(part, opened, sympy.factor_terms(opened), key=sympy.count_ops)
 
-    return substitute(expr, {part: sympy.exp(shorter(part.args[0])) for part in expr.atoms(sympy.exp)})
+    inside = substitute(expr, {part: sympy.exp(shorter(part.args[0])) for part in expr.atoms(sympy.exp)})
+    return min(
+        inside,
+        sympy.Add(*(sympy.expand_mul(term, deep=False) for term in sympy.Add.make_args(inside))),
+        key=sympy.count_ops,
+    )
 
 
 def _plain(value: fmpq, whole: bool) -> int | float | Decimal | Fraction:

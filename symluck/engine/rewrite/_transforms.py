@@ -15,6 +15,7 @@ from symluck._symbolic import (
     printable_rational,
     range_of,
     rebuilt,
+    shielded,
     substitute,
     symbols_by_name,
     unify,
@@ -133,8 +134,7 @@ def simplified(expr: sympy.Expr) -> sympy.Expr:
     parts = _fragile_parts(expr) | expr.atoms(sympy.log, sympy.binomial)
     parts |= {f for f in expr.atoms(sympy.Function) if hasattr(f, "_operation")}
     parts |= {power for power in expr.atoms(sympy.Pow) if not (power.exp.is_Rational and abs(power.exp) <= 8)}
-    hidden = {part: sympy.Dummy(**({"positive": True} if part.is_positive else {})) for part in sympy.ordered(parts)}
-    cautious = substitute(sympy.simplify(expr.xreplace(hidden)), {new: old for old, new in hidden.items()})
+    cautious = shielded(sympy.simplify, expr, parts)
     small = not expr.has(Held, sympy.ceiling, sympy.floor, sympy.Sum, sympy.Product, sympy.binomial) and all(
         max(abs(number.p), number.q) <= 100 for number in expr.atoms(sympy.Rational)
     )

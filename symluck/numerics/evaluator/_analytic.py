@@ -11,6 +11,9 @@ from functools import reduce
 import sympy
 from flint import acb, arb
 
+from symluck.numerics.arithmetic import spend
+
+_MOST_TERMS = 1000
 NO_VALUE = acb(arb.nan(), arb.nan())
 
 
@@ -55,6 +58,15 @@ def _lambert_w(z: acb, branch: acb | None = None) -> acb:
 def binary_kl_continued(q: acb, p: acb) -> acb:
     """The divergence between two Bernoulli distributions."""
     return sum((a * (a / b).log(analytic=True) for a, b in ((q, p), (1 - q, 1 - p)) if not a.is_zero()), acb(0))
+
+
+def binomial_cdf_continued(k: acb, n: acb, p: acb) -> acb:
+    """The binomial distribution function as a polynomial in p, for a whole k and n with few terms."""
+    last, trials = (x.unique_fmpz() if x.is_exact() else None for x in (k, n))
+    if last is None or trials is None or not 0 <= last <= min(int(trials), _MOST_TERMS):
+        return NO_VALUE
+    spend(3 * int(last))
+    return sum((arb.bin(arb(trials), i) * p**i * (1 - p) ** (trials - i) for i in range(int(last) + 1)), acb(0))
 
 
 _MEROMORPHIC = ("exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "erfc", "gamma")

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from functools import reduce
+from math import inf
 from typing import Any, TypeVar
 
 import sympy
+from flint import arb
 
 from symluck.errors import DomainError
 from symluck.numerics.arithmetic import ONE, ZERO, Undecided, Value, spend
 from symluck.numerics.evaluator._operations import OPERATIONS, Operation
 from symluck.numerics.evaluator._tree import Node, Point
-from symluck.numerics.ranges import Growth, Span, Unbounded, by_balls
+from symluck.numerics.ranges import RISING, Growth, Interval, Span, Unbounded, by_balls, span_rules
 
 _Range = TypeVar("_Range", Span, Growth)
 
@@ -47,6 +49,38 @@ def _apply_to_growths(operation: Operation, arguments: list[Growth]) -> Growth:
     return arguments[0].constant(_apply_to_spans(operation, spans).value)
 
 
+def _monotone_limit(node: Node, fixed: Point, moving: Mapping[str, Span | Growth]) -> Operation:
+    """An integral or a series as a function of one variable, with which all of its integrand moves one way."""
+    names = [name for name in moving if name in node.free]
+    if len(names) > 1 or any(names[0] in end.free for end in node.args[1:]):
+        raise Unbounded
+    endless = {"oo": Interval(inf, inf), "-oo": Interval(-inf, -inf)}
+    low, high = (
+        endless[end.name] if end.kind == "undefined" and end.name in endless else Interval.of(fixed.value(end))
+        for end in node.args[1:]
+    )
+    if not low.hi <= high.lo:
+        raise Unbounded
+    inside = {
+        node.name: Span(Interval(low.lo, high.hi), lambda: Interval.of(0)),
+        names[0]: Span(moving[names[0]].value, lambda: RISING),
+    }
+    term = span_with(node.args[0], fixed, inside)
+    direction = 1 if term.slope.lo >= 0 else -1 if term.slope.hi <= 0 else 0
+
+    def at(value: Value) -> Value:
+        return fixed.at(names[0], value).value(node)
+
+    def far(growth: Growth) -> Growth:
+        if direction > 0 or not term.value.lo >= 0 or not isinstance(growth.value.lo, arb):
+            raise Unbounded
+        return growth.constant(Interval.of(ZERO, at(growth.value.lo)))
+
+    if not direction:
+        raise Unbounded
+    return Operation(at, span=lambda span: span_rules.monotone(at, [direction], [span]), growth=far)
+
+
 def _read(
     root: Node,
     fixed: Point,
@@ -76,6 +110,10 @@ def _read(
             terms: Any = [_read(node.args[0], step, outer, constant, apply) for step in fixed.steps(node)]
             head, empty = (sympy.Add, ZERO) if node.kind == "sum" else (sympy.Mul, ONE)
             return apply(OPERATIONS[head], [constant(empty), *terms])
+        if node.kind in ("series", "integral"):
+            return apply(
+                _monotone_limit(node, fixed, moving), [one for name, one in moving.items() if name in node.free]
+            )
         if node.operation is None:
             raise Unbounded
         result = apply(node.operation, [read(arg) for arg in node.args])
