@@ -9,10 +9,10 @@ import sympy
 
 from symluck._prover import Signs
 from symluck._symbolic import as_nonnegative, divisibility, factors_of, linear_in, rebuilt, substitute
-from symluck.engine.calculus._common import Problem, some_point, trend
+from symluck.engine.calculus._common import some_point
 from symluck.engine.calculus._isolating import Isolation
 from symluck.engine.closed_form import as_usual, is_exponential, log_of, moves, split, terms_of
-from symluck.engine.rewrite import Relaxation, derivative
+from symluck.engine.rewrite import Problem, Relaxation, derivative, trend
 from symluck.errors import NoClosedForm, NoSolution, SymluckError
 from symluck.numerics.arithmetic import ball
 from symluck.numerics.evaluator import Evaluation, compile_expression, symbol_name

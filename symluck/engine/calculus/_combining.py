@@ -12,14 +12,7 @@ from symluck._text import printable
 from symluck.engine._assumptions import Kind, assumed
 from symluck.engine._record import Made
 from symluck.engine._statement import Statement
-from symluck.engine.calculus._common import (
-    confidence_parameter,
-    is_tail,
-    may_fail,
-    merged,
-    require_bound,
-    still_needed,
-)
+from symluck.engine.calculus._common import confidence_parameter, is_tail, may_fail, merged, require_bound, still_needed
 from symluck.engine.rewrite import Rewriting
 from symluck.errors import DomainError
 from symluck.numerics.arithmetic import exclusive

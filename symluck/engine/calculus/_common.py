@@ -2,40 +2,20 @@
 
 import random
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import sympy
 
-from symluck._prover import Signs, Unproved, Walk, find_point
+from symluck._prover import Signs, find_point
 from symluck._symbolic import as_nonnegative, divisibility, factors_of, relation, substitute, unify, variables
 from symluck._symbolic.printing import condition_text, formula_text
 from symluck._text import printable
 from symluck.engine._statement import Statement
-from symluck.engine.rewrite import derivative, in_usual_symbols
+from symluck.engine.rewrite import Problem, in_usual_symbols
 from symluck.errors import DomainError
 from symluck.symbols import delta
 
 _POINT_WORK = 60_000
-
-
-class Problem(NamedTuple):
-    """A bound's formula and conditions, with the variable that is to be solved for."""
-
-    expr: Any
-    x: sympy.Symbol
-    signs: Signs
-
-    @property
-    def others(self) -> Signs:
-        """What is known of the other parameters."""
-        return Signs(one for one in self.signs.conditions if self.x not in one.free_symbols)
-
-
-def problem_of(bound: Statement, variable: sympy.Symbol) -> Problem:
-    """The bound in symbols whose signs SymPy knows. A variable with no stated sign is taken to be positive."""
-    unsigned = variable.name if variable.is_nonnegative is None and variable.name not in ("d", "rhat") else None
-    expr, x, *conditions = in_usual_symbols((bound.expr, variable, *bound.conditions), bound._symbols, unsigned)
-    return Problem(expr, x, Signs(conditions))
 
 
 def require_bound(bound: object, owner: str) -> None:
@@ -70,38 +50,6 @@ def confidence_parameter(bound: Statement, owner: str) -> sympy.Symbol:
 def _at_most_delta(bound: Statement, spent: Any) -> bool:
     expr, *conditions = in_usual_symbols((unify(spent, bound._symbols), *bound.conditions), bound._symbols)
     return Signs(conditions).nonnegative(delta - expr)
-
-
-class _Sides(Walk):
-    def __init__(self, signs: Signs, x: sympy.Symbol) -> None:
-        super().__init__(signs.holds)
-        self._x, self.sides = x, set[int]()
-
-    def moves(self, formula: Any) -> bool:
-        return self._x in formula.free_symbols
-
-    def part(self, formula: Any, side: int) -> Any:
-        if formula == self._x:
-            self.sides.add(side)
-        return formula if formula == self._x else None
-
-
-def trend(f: Any, x: sympy.Symbol, signs: Signs) -> int:
-    """1 if f is shown never to fall as x grows, -1 if never to rise, and otherwise 0."""
-    walk = _Sides(signs, x)
-    try:
-        walk.walk(f, 1)
-    except Unproved:
-        walk.sides = {1, -1}
-    if len(walk.sides) == 1:
-        return walk.sides.pop()
-    if f.has(sympy.ceiling, sympy.floor, sympy.Piecewise, sympy.Mod, sympy.Heaviside, sympy.sign):
-        return 0
-    try:
-        slope = derivative(f, [x])
-    except DomainError:
-        return 0
-    return next((side for side in (1, -1) if signs.nonnegative(side * slope)), 0)
 
 
 def plainly(condition: Any, signs: Signs) -> Any:

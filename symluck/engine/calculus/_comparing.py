@@ -1,7 +1,7 @@
 """Which of two bounds is the smaller: from some sample size on, or everywhere."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -19,13 +19,14 @@ from symluck._symbolic import (
     substitute,
     symbols_by_name,
     unify,
+    variables,
 )
 from symluck._text import printable
 from symluck.engine._assumptions import Kind, assumed
 from symluck.engine._statement import Statement
 from symluck.engine.calculus._combining import on_one_sample
-from symluck.engine.calculus._common import is_tail, problem_of, random_hints, require_bound, some_point
-from symluck.engine.rewrite import Relaxation, Rewriting, in_usual_symbols, resolved
+from symluck.engine.calculus._common import is_tail, random_hints, require_bound, some_point
+from symluck.engine.rewrite import Relaxation, Rewriting, in_usual_symbols, problem_of, resolved
 from symluck.errors import DomainError, NeverMet, NoSolution, SymluckError, UnprovenWarning, warn_caller
 from symluck.functions import facts_of
 from symluck.numerics.arithmetic import ONE, exclusive, within
@@ -33,7 +34,7 @@ from symluck.numerics.evaluator import Evaluation, compile_expression, symbol_na
 from symluck.symbols import USAGE
 
 _TRIALS, _FIRST_TRIALS = 150, 20
-_TRIAL_WORK = 30_000
+_TRIAL_WORK, _NAMED_WORK = 30_000, 300_000
 
 
 @dataclass(frozen=True)
@@ -140,21 +141,26 @@ def dominates(a: Rewriting, b: Rewriting, given: object = ()) -> Dominance:
         one.has(usual["k"]) and one.has(usual["rhat"]) for one in conditions
     ):
         conditions.append(relation(usual["rhat"], "==", usual["k"] / usual["m"]))
-    conditions = list(dict.fromkeys(conditions))
+    # A symbol with no condition needs a value too.
+    conditions = list(dict.fromkeys([*conditions, *(relation(one, "<", one + 1) for one in variables(low, high))]))
     claim, rng = printable(f"{a.name} <= {b.name}"), random.Random(0)
-    points = (some_point(conditions, random_hints(conditions, rng)) for _ in range(_TRIALS))
-    seen = False
-    for trial, point in enumerate(points):
-        # A proof from conditions that nothing meets would say nothing.
-        if trial == _FIRST_TRIALS and seen and _is_proved(low, high, Signs(conditions)):
-            return Dominance("proved", None, claim)
-        if trial == _FIRST_TRIALS and not seen:
-            break
-        if point is not None and (truth := _at_most(low, high, conditions, point)) is not None:
-            seen = True
-            if not truth:
-                return Dominance("refuted", _witness(usual, conditions, point), claim)
-    return Dominance("undecided", None, claim)
+
+    def tried(points: Iterable[Any]) -> list[tuple[Any, bool | None]]:
+        return [(point, _at_most(low, high, conditions, point)) for point in points if point is not None]
+
+    outcomes = tried(some_point(conditions, random_hints(conditions, rng)) for _ in range(_FIRST_TRIALS))
+    truths = {truth for _, truth in outcomes} - {None}
+    # A proof from conditions that nothing meets would say nothing.
+    if truths == {True} and _is_proved(low, high, Signs(conditions)):
+        return Dominance("proved", None, claim)
+    if truths == {True}:
+        outcomes = tried(some_point(conditions, random_hints(conditions, rng)) for _ in range(_TRIALS))
+        # The numbers that the formulas name are tried as well.
+        outcomes += tried([some_point([*conditions, relation(low, ">", high)], {}, _NAMED_WORK)])
+    failure = next((point for point, truth in outcomes if truth is False), None)
+    if failure is None:
+        return Dominance("undecided", None, claim)
+    return Dominance("refuted", _witness(usual, conditions, failure), claim)
 
 
 def _at_most(low: Any, high: Any, conditions: list[Any], point: dict[Any, Any]) -> bool | None:
@@ -257,7 +263,7 @@ def crossover(a: Rewriting, b: Rewriting, /, **values: object) -> int:
     )
     # The search sees a ratio fall where it cannot see a difference do so, and most plainly once a shared floor is gone.
     shared = sympy.Add(*(set(sympy.Add.make_args(low)) & set(sympy.Add.make_args(high))))
-    *_, signs = problem_of(both, size)
+    _, x, signs = problem_of(both, size)
     gap = 1 + low - high
     for floor in (shared, 0):
         [below] = in_usual_symbols([high - floor], symbols, size.name)
@@ -275,7 +281,9 @@ def crossover(a: Rewriting, b: Rewriting, /, **values: object) -> int:
         raise NoSolution(
             f"no {size} was found from which {printable(a.name)} stays at or under {printable(b.name)}."
         ) from None
-    if not answer.proven:
+    low, high = in_usual_symbols([low, high], symbols, size.name)
+    later = signs.given(relation(x, ">=", answer.value))
+    if not (answer.proven or _is_proved(low, high, later)):
         warn_caller(
             UnprovenWarning(
                 f"{printable(a.name)} is at or under {printable(b.name)} at the {size} returned, and at every "

@@ -8,10 +8,10 @@ import sympy
 from symluck._prover import Signs
 from symluck._symbolic import as_nonnegative, divisibility, factors_of, linear_in, rebuilt, relation, substitute
 from symluck._symbolic.printing import condition_text
-from symluck.engine.calculus._common import Problem, some_point
+from symluck.engine.calculus._common import some_point
 from symluck.engine.calculus._isolating import Isolation
 from symluck.engine.closed_form import is_exponential, log_of, split
-from symluck.engine.rewrite import resolved
+from symluck.engine.rewrite import Problem, resolved
 from symluck.errors import DomainError, NoClosedForm, NoSolution, PrecisionError
 from symluck.functions import BinaryKL, BinomialCDF
 from symluck.numerics.arithmetic import within, working

@@ -12,8 +12,9 @@ import sympy
 from symluck._prover import Signs
 from symluck._symbolic import denial, factors_of, linear_in, rebuilt, relation, shielded, substitute
 from symluck._symbolic.printing import formula_text
-from symluck.engine.calculus._common import plainly, trend
+from symluck.engine.calculus._common import plainly
 from symluck.engine.closed_form import as_usual, is_exponential, log_of, moves, split, terms_of
+from symluck.engine.rewrite import trend
 from symluck.errors import NoClosedForm
 from symluck.functions import (
     BinaryKL,
@@ -325,7 +326,7 @@ class Isolation:
         opening = next((side for side in (1, -1) if self.signs.positive(side * a)), 0)
         if not opening:  # this form of the root has a value where a is 0
             self.need(relation(b**2, ">=", 4 * a * c))
-            return sympy.factor_terms(-2 * c) / (b + slope * sympy.sqrt(b**2 - 4 * a * c))
+            return sympy.factor_terms(-2 * c / (b + slope * sympy.sqrt(_factored(b**2 - 4 * a * c))))
         middle, product = (sympy.factor_terms(part) for part in (-b / (2 * a), -c / a))
         if positive and slope == opening and self.signs.nonnegative(-middle):
             self.need(relation(product, ">=", 0))

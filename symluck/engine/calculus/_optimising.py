@@ -14,9 +14,9 @@ from symluck._text import printable
 from symluck.engine._inputs import read_values
 from symluck.engine._record import Made
 from symluck.engine.calculus._choosing import choice_for
-from symluck.engine.calculus._common import conditions_at, is_tail, problem_of, trend
+from symluck.engine.calculus._common import conditions_at, is_tail
 from symluck.engine.calculus._descent import Axis, Descent
-from symluck.engine.rewrite import Rewriting, resolved
+from symluck.engine.rewrite import Rewriting, problem_of, resolved, trend
 from symluck.engine.search import Searching, constraints_on, domain_of
 from symluck.errors import DomainError, NoClosedForm, NoSolution
 from symluck.functions import CountingFunction

@@ -9,20 +9,11 @@ from symluck._symbolic import as_expression, relation, substitute, unify, variab
 from symluck._symbolic.printing import formula_text
 from symluck._text import printable
 from symluck.engine._record import Made
-from symluck.engine.calculus._common import (
-    Problem,
-    conditions_at,
-    confidence_parameter,
-    declared_without,
-    is_tail,
-    problem_of,
-    still_needed,
-    trend,
-)
+from symluck.engine.calculus._common import conditions_at, confidence_parameter, declared_without, is_tail, still_needed
 from symluck.engine.calculus._expectation import mean_of
 from symluck.engine.calculus._isolating import Isolation, WrongWay
 from symluck.engine.closed_form import ClosedForms
-from symluck.engine.rewrite import Relaxation, resolved
+from symluck.engine.rewrite import Problem, Relaxation, problem_of, resolved, trend
 from symluck.errors import DomainError, NoClosedForm, NoSolution
 from symluck.numerics.arithmetic import exclusive
 from symluck.symbols import USAGE, delta, epsilon

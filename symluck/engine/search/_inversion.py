@@ -1,6 +1,6 @@
 """Inverting a bound for numbers: the exact sample size, and the extreme value of any other parameter."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -42,8 +42,11 @@ class _Top(NamedTuple):
 class Inversion:
     """One bound with every parameter but one fixed, and a target."""
 
-    def __init__(self, owner: str, search: Search, domain: Domain, digits: int, target: str) -> None:
-        self._target = target
+    def __init__(
+        self, owner: str, search: Search, domain: Domain, digits: int, target: str, trend: Callable[[], int]
+    ) -> None:
+        """`trend` gives 1 if the bound is proven never to fall with the parameter, -1 if never to rise, or else 0."""
+        self._target, self._trend = target, trend
         self._owner, self._search, self._domain, self._digits = owner, search, domain, digits
         self._name, self._grid = printable(domain.name), domain.grid
         self._lowest, self._highest = domain.lowest, domain.highest
@@ -111,7 +114,7 @@ class Inversion:
             # A symbol with no stated sign is nearly always meant to be positive, as a margin or a class size is.
             positive = replace(self._domain, lowest=self._grid.inside(fmpq(0), 1))
             with suppress(NoSolution):
-                return Inversion(self._owner, search, positive, self._digits, self._target).extreme()
+                return Inversion(self._owner, search, positive, self._digits, self._target, self._trend).extreme()
         first = self._first()
         if first.meets and self._highest is None:
             # Nothing past the first failure matters.
@@ -209,6 +212,8 @@ class Inversion:
 
     def _answer(self, edge: Probe, proven: bool, up: bool) -> Answer:
         point, step = edge.point, self._grid.step
+        # Where terms cancel, the prover may see what no envelope does.
+        proven = proven or (not self._domain.guards and self._trend() == (-1 if up else 1))
         if step is not None and isinstance(point, fmpq) and step.q == 1:
             return Answer(int(point.p), proven)
         answer = round_outwards(self._as_decimal(point, up), self._digits, up)

@@ -11,12 +11,16 @@ from symluck._text import printable
 from symluck.engine._help import by_keyword
 from symluck.engine._inputs import read_target, read_values, with_target
 from symluck.engine._statement import Statement
+from symluck.engine.rewrite import problem_of, trend
 from symluck.engine.search._domain import Constraint, constraints_on, domain_of
 from symluck.engine.search._inversion import Answer, Inversion
 from symluck.engine.search._search import Search
 from symluck.errors import DomainError, UnprovenWarning, warn_caller
-from symluck.numerics.arithmetic import exclusive, read_digits, result_bits, working
+from symluck.functions import where_defined
+from symluck.numerics.arithmetic import exclusive, read_digits, result_bits, within, working
 from symluck.numerics.evaluator import symbol_name
+
+_PROVING_WORK = 200_000
 
 
 class Searching(Statement):
@@ -44,7 +48,15 @@ class Searching(Statement):
             self._constraints[name] = constraints_on(symbol, self._checks, self.expr)
         domain = domain_of(name, self._constraints[name], fixed, result_bits(digits))
         search = Search(self._node, domain.guards, name, fixed, target, domain.grid)
-        return Inversion(printable(self.name), search, domain, digits, self._target)
+        return Inversion(printable(self.name), search, domain, digits, self._target, lambda: self._trend(symbol))
+
+    def _trend(self, symbol: sympy.Symbol) -> int:
+        """The prover's word on it, for a parameter whose sign is stated, in a formula that has a value throughout."""
+        f, x, signs = problem_of(self, symbol)
+        stated = symbol.is_nonnegative or symbol_name(symbol) in ("m", "d", "rhat", "delta")
+        return (
+            stated and all(map(signs.holds, where_defined(f))) and within(_PROVING_WORK, lambda: trend(f, x, signs))
+        ) or 0
 
     def _warned(self, answer: Answer, symbol: sympy.Symbol) -> int | mpmath.mpf:
         if not answer.proven:

@@ -1,0 +1,74 @@
+"""Whether a bound rises or falls with one of its parameters."""
+
+from typing import Any, NamedTuple
+
+import sympy
+
+from symluck._prover import Signs, Unproved, Walk
+from symluck._symbolic import as_nonnegative, linear_in, substitute
+from symluck.engine._statement import Statement
+from symluck.engine.rewrite._transforms import derivative, in_usual_symbols
+from symluck.errors import DomainError
+
+
+class Problem(NamedTuple):
+    """A bound's formula and conditions, with the variable that is to be solved for."""
+
+    expr: Any
+    x: sympy.Symbol
+    signs: Signs
+
+    @property
+    def others(self) -> Signs:
+        """What is known of the other parameters."""
+        return Signs(one for one in self.signs.conditions if self.x not in one.free_symbols)
+
+
+def problem_of(bound: Statement, variable: sympy.Symbol) -> Problem:
+    """The bound in symbols whose signs SymPy knows. A variable with no stated sign is taken to be positive."""
+    unsigned = variable.name if variable.is_nonnegative is None and variable.name not in ("d", "rhat") else None
+    expr, x, *conditions = in_usual_symbols((bound.expr, variable, *bound.conditions), bound._symbols, unsigned)
+    return Problem(expr, x, Signs(conditions))
+
+
+class _Sides(Walk):
+    def __init__(self, signs: Signs, x: sympy.Symbol) -> None:
+        super().__init__(signs.holds)
+        self._x, self.sides = x, set[int]()
+
+    def moves(self, formula: Any) -> bool:
+        return self._x in formula.free_symbols
+
+    def part(self, formula: Any, side: int) -> Any:
+        if formula == self._x:
+            self.sides.add(side)
+        return formula if formula == self._x else None
+
+
+def _is_linear(condition: Any, x: sympy.Symbol) -> bool:
+    return (fact := as_nonnegative(condition)) is not None and linear_in(fact[0], x, x) is not None
+
+
+def trend(f: Any, x: sympy.Symbol, signs: Signs) -> int:
+    """1 if f is shown never to fall as x grows, -1 if never to rise, and otherwise 0."""
+    walk = _Sides(signs, x)
+    try:
+        walk.walk(f, 1)
+    except Unproved:
+        walk.sides = {1, -1}
+    if len(walk.sides) == 1:
+        return walk.sides.pop()
+    if f.has(sympy.ceiling, sympy.floor, sympy.Piecewise, sympy.Mod, sympy.Heaviside, sympy.sign):
+        return 0
+    # The slope must keep its sign over a whole stretch of reals, between whole numbers too, and meet no pole there.
+    real = sympy.Dummy(real=True, positive=x.is_positive, nonnegative=x.is_nonnegative)
+    stretch = (one for one in signs.conditions if x not in one.free_symbols or _is_linear(one, x))
+    signs, f, x = Signs(substitute(one, {x: real}, as_written=True) for one in stretch), substitute(f, {x: real}), real
+    divisors = (power.base for power in f.atoms(sympy.Pow) if power.exp.is_negative and x in power.base.free_symbols)
+    if not all(signs.nonnegative(one) or signs.nonnegative(-one) for one in divisors) or f.has(sympy.tan):
+        return 0
+    try:
+        slope = derivative(f, [x])
+    except DomainError:
+        return 0
+    return next((side for side in (1, -1) if signs.nonnegative(side * slope)), 0)
