@@ -9,7 +9,7 @@ import time
 import sympy
 
 import symluck as sl
-from benchmarks.literature import CASES, WITHOUT_VALUES, catalogue_cases
+from benchmarks.literature import CASES, catalogue_cases
 
 
 def timed(work):
@@ -18,8 +18,8 @@ def timed(work):
             if callable(getattr(member, "cache_clear", None)):
                 member.cache_clear()
     sympy.core.cache.clear_cache()
-    start = time.perf_counter()
-    return work(), time.perf_counter() - start
+    start = time.process_time()
+    return work(), time.process_time() - start
 
 
 def score(name, case):
@@ -28,12 +28,10 @@ def score(name, case):
         timed(lambda f=f: bound.sample_complexity(f)) for f in ("lambert", "textbook")
     )
     length = sympy.count_ops(short.args[0].expr if short.is_Piecewise else short) / max(1, sympy.count_ops(bound.expr))
-    ratios, checked = f"{'-':>9} {'-':>7} {'-':>8}", "-"
-    if name not in WITHOUT_VALUES:
-        exact = bound.min_samples(**values)
-        ratios = f"{exact:9} {sl.evaluate(tight, **values) / exact:7.2f} {sl.evaluate(short, **values) / exact:8.2f}"
-        report, seconds = timed(lambda: sl.explain_sample_complexity(bound).check())
-        checked = f"{seconds:.1f} s" if report and not report.counts["argued"] else "FAILED"
+    exact = bound.min_samples(**values)
+    ratios = f"{exact:9} {sl.evaluate(tight, **values) / exact:7.2f} {sl.evaluate(short, **values) / exact:8.2f}"
+    report, seconds = timed(lambda: sl.explain_sample_complexity(bound).check())
+    checked = f"{seconds:.1f} s" if report and not report.counts["argued"] else "FAILED"
     print(f"{name:37} {ratios} {length:6.1f} {tight_time:7.2f} s {short_time:7.2f} s {checked:>9}", flush=True)
 
 

@@ -128,9 +128,6 @@ case(
     order=(d + NATS) / epsilon**2,
 )
 
-# These have a formula, but no value and no checked derivation: symluck encloses neither series nor integrals.
-WITHOUT_VALUES = ("chaining, infinite", "Dudley's integral")
-
 
 def catalogue_cases():
     """Each catalogue bound at the usual values, with β = ν = 1/m for stability and a ghost sample of 4m."""

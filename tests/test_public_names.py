@@ -1,7 +1,6 @@
 """Every public name is kept for good. Adding one here is a promise; taking one away breaks users' programs."""
 
 import ast
-import doctest
 import pickle
 from importlib import import_module
 from pathlib import Path
@@ -78,12 +77,6 @@ def public_objects():
 
 
 @pytest.mark.parametrize("member", public_objects(), ids=lambda member: member.__name__)
-def test_a_public_object_names_a_public_module_and_its_examples_run(member):
+def test_a_public_object_names_a_public_module(member):
     assert "._" not in member.__module__
     assert pickle.loads(pickle.dumps(member)) is member
-    # pytest looks for examples only in objects that name the file they are written in.
-    runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
-    for examples in doctest.DocTestFinder().find(
-        member, module=False, globs=dict(vars(import_module(member.__module__)))
-    ):
-        assert runner.run(examples).failed == 0

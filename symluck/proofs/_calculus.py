@@ -275,7 +275,9 @@ class _Working:
             return _Claim(chance, _to(level, factor * _end(level), "the factor is at least 1", "<="))
         self.parts.append(chance)
         number = next(self._events)
-        title = f"P_{number} is the probability that any of {formula_text(factor)} such events occurs."
+        title = (
+            f"P_{number} is for an event at most {formula_text(factor)} times as likely, such as a union of so many."
+        )
         union = Chain(AnyOf(number, factor, chance.start), title)
         union = union.cited("<=", factor * chance.start, "uniform-union-bound", i=number, n=factor, p=chance.start)
         return _Claim(union.symbolic("<=", factor * _end(chance), _AS_ABOVE), None)

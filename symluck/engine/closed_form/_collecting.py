@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 
 from symluck._prover import Signs
-from symluck._symbolic import Held, factors_of, rebuilt
+from symluck._symbolic import Held, factors_of, rebuilt, shielded
 
 _ZERO, _ONE = sympy.S.Zero, sympy.S.One
 _MOST_TERMS = 60
@@ -198,8 +198,7 @@ def collected(expr: Any, signs: Signs) -> Any:
 
 def _cancelled(ratio: Any) -> Any:
     """`cancel`, but for sums and integrals, whose logarithms it would split."""
-    whole = {part: sympy.Dummy() for part in ratio.atoms(sympy.Sum, sympy.Integral)}
-    return sympy.cancel(ratio.xreplace(whole)).xreplace({name: part for part, name in whole.items()})
+    return shielded(sympy.cancel, ratio, ratio.atoms(sympy.Sum, sympy.Integral))
 
 
 def _has_logs(expr: Any) -> bool:

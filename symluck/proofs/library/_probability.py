@@ -44,7 +44,7 @@ def uniform_union_bound() -> Theorem:
     return Theorem(
         AnyOf(i, n, p) <= n * p,
         hypotheses=[n >= 1, p >= 0],
-        assumptions="the event is the union of at most n events, each with a probability of at most p",
+        assumptions="the event is no more likely than a union of n events that have probabilities of at most p",
         id="uniform-union-bound",
         title="The union bound over events that are alike",
     )

@@ -7,11 +7,11 @@ import pytest
 import sympy
 
 import symluck as sl
-from benchmarks.literature import CASES, WITHOUT_VALUES, catalogue_cases
+from benchmarks.literature import CASES, catalogue_cases
 from tests.cases import seeds
 
 CATALOGUE = dict(catalogue_cases())
-VALUED = {name: case for name, case in (CASES | CATALOGUE).items() if name not in WITHOUT_VALUES}
+VALUED = CASES | CATALOGUE
 FORMS = ("lambert", "elementary", "textbook")
 
 
