@@ -161,7 +161,8 @@ def _together(parts: Sequence[_Bound | Statement], expr: Any, made: Made, **deta
         fixed.pop("delta", None)
     elif spender := next((part for part in parts if may_fail(part)), None):
         fixed = {name: value for name, value in fixed.items() if name != "delta" or name in spender.substitutions}
-    declared = [one for part in parts for one in part._declared]
+    # Two parts may give one name different ranges, so those come along as conditions.
+    declared = [one for part in parts for one in part.conditions]
     return parts[0]._with(expr, declared, kept, substitutions=fixed, _made=made, **details)
 
 

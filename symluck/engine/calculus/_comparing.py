@@ -254,7 +254,7 @@ def crossover(a: Rewriting, b: Rewriting, /, **values: object) -> int:
     a, b = (_with_errors(bound, values, size) for bound in (a, b))
     symbols = symbols_by_name([*a.parameters, *b.parameters])
     low, high = (unify(bound.expr, symbols) for bound in (a, b))
-    conditions = [*a._declared, *b._declared]
+    conditions = [*a.conditions, *b.conditions]
     both = a._with(low, conditions, symbols.values(), name="crossover", quantity="ratio")
     values = (
         {name: x for name, x in values.items() if name in symbols or name not in ("rhat", "k")}

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import sympy
 
 from symluck._prover import Signs, Unproved, Walk
-from symluck._symbolic import as_nonnegative, linear_in, substitute
+from symluck._symbolic import as_nonnegative, linear_in, relation, substitute
 from symluck.engine._statement import Statement
 from symluck.engine.rewrite._transforms import derivative, in_usual_symbols
 from symluck.errors import DomainError
@@ -28,7 +28,7 @@ def problem_of(bound: Statement, variable: sympy.Symbol) -> Problem:
     """The bound in symbols whose signs SymPy knows. A variable with no stated sign is taken to be positive."""
     unsigned = variable.name if variable.is_nonnegative is None and variable.name not in ("d", "rhat") else None
     expr, x, *conditions = in_usual_symbols((bound.expr, variable, *bound.conditions), bound._symbols, unsigned)
-    return Problem(expr, x, Signs(conditions))
+    return Problem(expr, x, Signs([*conditions, *[relation(x, ">=", 0)] * bool(unsigned)]))
 
 
 class _Sides(Walk):

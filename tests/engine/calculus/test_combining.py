@@ -149,3 +149,9 @@ def test_weights_that_may_sum_to_more_are_refused(weight, conditions, message):
 def test_a_stratum_whose_bound_is_one_needs_no_weight():
     bound = sl.stratify(sl.bounds.algorithmic_luckiness, 2 / m, over="d")
     assert "the luckiness is ω-small" in bound.assumptions
+
+
+def test_a_range_that_only_one_parts_symbol_has_is_kept():
+    bound = sl.Bound(sympy.Symbol("k") / m).plus(sl.bounds.test_set)
+    with pytest.raises(sl.DomainError, match="k must be a whole number"):
+        bound.evaluate(m=10, k=0.5, delta=0.1)

@@ -261,3 +261,9 @@ def test_the_inverse_of_a_tail_in_epsilon_is_in_delta():
 def test_what_would_not_be_a_guarantee_is_refused(call, message):
     with pytest.raises(sl.SymluckError, match=message):
         call()
+
+
+def test_a_deviation_with_no_stated_sign_is_not_taken_below_zero():
+    x = sympy.Symbol("x")
+    with pytest.raises(sl.DomainError, match="condition"):
+        sl.Bound(exp(-x) / 100, quantity="probability").confidence(x).evaluate(delta=0.05)
