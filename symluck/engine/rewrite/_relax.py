@@ -49,7 +49,10 @@ class Relaxation(Walk):
         if decided is sympy.false and condition.is_Relational and any(side == 0 for side in condition.args):
             raise Unproved(f"it would need {condition_text(condition)}")
         if decided is sympy.false:
-            raise DomainError("the relaxation does not apply to these values: Φ(n, d), for one, needs 1 <= d <= n.")
+            raise DomainError(
+                "the relaxation does not apply to these values: they break a condition of one of its steps, such as "
+                "1 <= d <= n for Φ(n, d). Relax the bound before you put them in, to see its conditions."
+            )
         self.needs.append(decided)
         self.signs = self.signs.given(decided)
 
