@@ -29,13 +29,13 @@ from symluck._prover._ratio import (
 )
 from symluck._prover._witnesses import Witnesses
 from symluck._prover._work import Unproved
-from symluck.numerics.arithmetic import midpoint, spend, working
+from symluck.numerics.arithmetic import magnitude, midpoint, spend, working
 
 _DEEPEST = 14
 _MOST_FACTORED_DEGREE = 40
 _MOST_PAIRED = 14
 _MOST_TERMS_TRIED = 5
-_ROUNDING_BITS = 40
+_ROUNDING_BITS, _LONGEST_ROUNDED = 40, 40_000
 
 
 @dataclass(frozen=True)
@@ -260,6 +260,9 @@ class SignRules:
         for rest, coefficient in groups.items():
             if not coefficient.is_constant():
                 if self._monomial_sign(rest) is None or (ball := self.ball(Ratio(coefficient))) is None:
+                    return False
+                # A number such as exp(-10^12) has no rational that could be written down.
+                if not ball.is_finite() or abs(magnitude(ball.lower())) > _LONGEST_ROUNDED:
                     return False
                 with working(_ROUNDING_BITS):
                     coefficient = constant(midpoint(ball.lower()))

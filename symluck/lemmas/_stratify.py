@@ -49,6 +49,10 @@ def stratify(bound: Bound, weight: object, over: object = None) -> Bound:
     """
     if not isinstance(bound, Bound):
         raise DomainError(f"stratify needs a Bound, got a {type(bound).__name__}.")
+    if bound.quantity == "probability" and parameters_of(bound).keys() & {"epsilon", "t"}:
+        raise DomainError(
+            f"{printable(bound.name)} is a tail, and delta is not all that it spends. Call confidence() first."
+        )
     delta = parameter_of(bound, "delta")
     share = unify(as_expression(weight, "weight"), parameters_of(bound))
     limits = [rebuilt(sympy.Gt, [share, sympy.S.Zero]), rebuilt(sympy.Le, [share, sympy.S.One])]
@@ -72,6 +76,8 @@ def stratify(bound: Bound, weight: object, over: object = None) -> Bound:
         limits = [*conditions, *(one for one in limits if not signs.holds(unify(one, usual)))]
         implied = [one for one in stated_conditions(shared) if one not in own and signs.holds(unify(one, usual))]
         others = {symbol.name for symbol in share.free_symbols} - {index.name, "m", "delta"}
+        if observed := others & {"rhat", "k"}:
+            raise DomainError(f"the weights must be fixed before the data, so they cannot depend on {min(observed)}.")
         assumptions = (*lifted(bound.assumptions, index.name), *[weights] * bool(others))
     return replaced(
         shared,

@@ -307,7 +307,7 @@ class _Working:
             for _ in range(_MOST_ADDED):
                 flaw = lacking(formula, tuple(one for one in known if one != formula))
                 missing: Any = flaw and flaw.needed
-                if not getattr(missing, "is_Relational", False) or missing in known or provable(missing, tuple(known)):
+                if not getattr(missing, "is_Relational", False) or missing in known:
                     break
                 known.append(missing)
         checks: list[Chain] = []

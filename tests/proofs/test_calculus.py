@@ -32,6 +32,8 @@ DERIVED = {
     "exponential mean": lambda: lemmas.swap_count.times(2**d).expectation(),
     "polynomial mean": lambda: sl.Bound(1 / (m * t**2), quantity="probability").expectation(),
     "integral": lambda: lemmas.bernstein_tail.expectation(),
+    "heavy tail": lambda: sl.Bound(sl.parse("(1 + t/b)^(-m)"), quantity="probability").expectation(),
+    "clamped": lambda: sl.Bound(4 * lam + 12 * sympy.log(1 / lam) / sympy.sqrt(m), lam <= 1).minimise(lam),
     "Bernstein": lambda: lemmas.bernstein_tail.confidence(),
     "Bennett": lambda: lemmas.bennett_tail.confidence(),
     "Chernoff": lambda: lemmas.chernoff_tail.confidence(),

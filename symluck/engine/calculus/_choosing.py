@@ -8,8 +8,8 @@ from typing import Any
 import sympy
 
 from symluck._prover import Signs
-from symluck._symbolic import as_nonnegative, divisibility, factors_of, linear_in, rebuilt, substitute
-from symluck.engine.calculus._common import some_point
+from symluck._symbolic import as_nonnegative, factors_of, linear_in, rebuilt, substitute
+from symluck.engine.calculus._common import rounded, some_point
 from symluck.engine.calculus._isolating import Isolation
 from symluck.engine.closed_form import as_usual, is_exponential, log_of, moves, split, terms_of
 from symluck.engine.rewrite import Problem, Relaxation, derivative, trend
@@ -25,13 +25,14 @@ _ERRORS: tuple[dict[str, Any], ...] = ({"rhat": "1/20", "k": 10**6}, {"rhat": 0,
 def choice_for(problem: Problem) -> tuple[Any, str] | None:
     """The stationary point if that is a minimum with a formula, or else a balance of two terms; and which it is."""
     f, x, signs = problem
-    signs = signs.given(*as_usual(f, signs))
+    signs = signs.given(*(one for one in as_usual(f, signs) if one.lhs != x))
     core = _inside_rising_layers(_smooth(f, x, signs), x, signs)
     with suppress(NoSolution):
         isolation = Isolation(x, -1, signs)
         logarithmic = core.is_Mul or is_exponential(core, x)
         point = isolation.solved(derivative(log_of(core, x, signs) if logarithmic else core, [x]), sympy.S.Zero, -1)
-        if isolation.exact and sympy.false not in isolation.needs and not signs.nonnegative(-point):
+        outside = x.is_nonnegative and signs.nonnegative(-point)
+        if isolation.exact and sympy.false not in isolation.needs and not outside:
             return _admissible(point, problem), "its stationary point"
     choices = [_admissible(point, problem) for point in _balances(core, x, signs)]
     if len(choices) > 1:
@@ -88,11 +89,11 @@ def _balances(f: Any, x: sympy.Symbol, signs: Signs) -> list[Any]:
     for rising, falling in product(terms[1], terms[-1]):
         ratio = sympy.Mul(*(sympy.expand_power_base(part, force=True) for part in factors_of(rising / falling)))
         with suppress(NoClosedForm):
-            points.append(_rounded(Isolation(x, -1, signs).solved(ratio, sympy.S.One, -1)))
+            points.append(_with_a_round_constant(Isolation(x, -1, signs).solved(ratio, sympy.S.One, -1)))
     return list(dict.fromkeys(points))
 
 
-def _rounded(point: Any) -> Any:
+def _with_a_round_constant(point: Any) -> Any:
     """A balance is only right to within a constant, so an irrational factor becomes the nearest power of 2."""
     constant, rest = point.as_independent(*point.free_symbols, as_Add=False)
     return point if constant.is_Rational or not constant.is_positive else 2 ** sympy.log(constant, 2).round() * rest
@@ -112,18 +113,12 @@ def _admissible(point: Any, problem: Problem) -> Any:
     _, x, signs = problem
     own = [one for one in signs.conditions if moves(one, x)]
     known = problem.others
-    steps = [parts[1] for parts in map(divisibility, own) if parts and parts[0] == x]
-
-    def rounded(value: Any, head: Any) -> Any:
-        step = sympy.lcm(steps) if steps else None
-        return value if step is None or known.whole(value / step) else step * rebuilt(head, [value / step])
-
-    point = rounded(point, sympy.ceiling)
+    point = rounded(point, problem)
     for gap, strict in filter(None, map(as_nonnegative, own)):
         line = linear_in(gap, x, x)
         side = line and next((side for side in (1, -1) if known.positive(side * line[0])), 0)
         if line and side and not strict and not known.nonnegative(substitute(gap, {x: point})) and line[1] != 0:
-            end = rounded(-line[1] / line[0], sympy.ceiling if side > 0 else sympy.floor)
+            end = rounded(-line[1] / line[0], problem, sympy.ceiling if side > 0 else sympy.floor)
             point = rebuilt(sympy.Max if side > 0 else sympy.Min, [point, end])
     return point
 

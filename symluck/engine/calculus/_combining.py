@@ -266,6 +266,8 @@ def best_of(bounds: Iterable[_Bound], weights: Iterable[object] | None = None) -
                 "of them bounds neither."
             )
         )
+    if is_tail(parts[0]) and len({frozenset(part._symbols.keys() & {"t", "epsilon"}) for part in parts}) > 1:
+        raise DomainError("tails of one event must have one deviation, t or epsilon. Rename it in some with subs.")
     same = ["the tails are of the same event"] * is_tail(parts[0])
     return _several("best_of", sympy.Min, parts, [*needs, *on_one_sample(parts)], *same)
 
@@ -290,8 +292,8 @@ def sum_of(bounds: Iterable[_Bound], weights: Iterable[object] | None = None) ->
     Raises
     ------
     DomainError
-        If the weights are not shares, if a bound has had a number put in for delta, or if a parameter such as d means
-        different things in two of them. Rename it in one with `Bound.subs`.
+        If the weights are not shares, if the bounds are tails, if one has had a number put in for delta, or if a
+        parameter such as d means different things in two of them. Rename it in one with `Bound.subs`.
 
     Examples
     --------
@@ -300,4 +302,10 @@ def sum_of(bounds: Iterable[_Bound], weights: Iterable[object] | None = None) ->
     >>> sl.sum_of([deviation, deviation]).expr ** 2
     2*log(2/delta)/m
     """
-    return _several("sum_of", sympy.Add, *_shared("sum_of", bounds, weights))
+    parts, needs = _shared("sum_of", bounds, weights)
+    if is_tail(parts[0]):
+        raise DomainError(
+            "a sum of tails bounds a union of events, and not a sum of quantities. For the union use plus, and for "
+            "the sum call confidence() on each tail first."
+        )
+    return _several("sum_of", sympy.Add, parts, needs)

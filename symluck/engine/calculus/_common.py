@@ -7,7 +7,7 @@ from typing import Any
 import sympy
 
 from symluck._prover import Signs, find_point
-from symluck._symbolic import as_nonnegative, divisibility, factors_of, relation, substitute, unify, variables
+from symluck._symbolic import as_nonnegative, divisibility, factors_of, rebuilt, relation, substitute, unify, variables
 from symluck._symbolic.printing import condition_text, formula_text
 from symluck._text import printable
 from symluck.engine._statement import Statement
@@ -95,8 +95,15 @@ def conditions_at(bound: Statement, problem: Problem, value: Any, needs: Iterabl
     """A bound's conditions with a value for the variable, and the further ones under which it is the right value."""
     x = problem.x
     moved = [one for one in problem.signs.conditions if x in one.free_symbols]
-    at_value = [substitute(one, {x: value}, as_written=True) for one in moved if not divisibility(one)]
+    at_value = [substitute(one, {x: value}, as_written=True) for one in moved]
     return [*declared_without(bound, x), *still_needed([*needs, *at_value], problem.others, why)]
+
+
+def rounded(value: Any, problem: Problem, head: Any = sympy.ceiling) -> Any:
+    """A value for the variable, rounded up or down if the variable must be whole, or a multiple of some number."""
+    steps = [parts[1] for parts in map(divisibility, problem.signs.conditions) if parts and parts[0] == problem.x]
+    step = sympy.lcm(steps) if steps else None
+    return value if step is None or problem.others.whole(value / step) else step * rebuilt(head, [value / step])
 
 
 def declared_without(bound: Statement, x: sympy.Symbol) -> list[Any]:

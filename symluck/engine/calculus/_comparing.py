@@ -228,7 +228,8 @@ def crossover(a: Rewriting, b: Rewriting, /, **values: object) -> int:
     Returns
     -------
     int
-        The least size such that both apply, and the first is at most the second, at this size and at every larger one.
+        The least size such that both apply, and the first is at most the second, at this size and at every larger
+        one, up to any largest size that their conditions state.
 
     Raises
     ------
@@ -269,6 +270,12 @@ def crossover(a: Rewriting, b: Rewriting, /, **values: object) -> int:
         [below] = in_usual_symbols([high - floor], symbols, size.name)
         if low != high and signs.nonnegative(below) and below != 0:
             gap = sympy.Mul(low - floor, sympy.Pow(high - floor, -1, evaluate=False), evaluate=False)
+            # Over a single term, each term is divided by itself, so that powers of m cancel.
+            gap = (
+                gap
+                if below.is_Add
+                else sympy.Add(*(term / (high - floor) for term in sympy.Add.make_args(low - floor)))
+            )
             break
     ratio: Any = both._with(gap, conditions, symbols.values())
     try:

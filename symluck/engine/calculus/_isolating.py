@@ -73,7 +73,7 @@ class Isolation:
     def need(self, condition: Any) -> None:
         if condition is sympy.true or self.signs.holds(condition):
             return
-        usual = as_usual(condition, self.signs)
+        usual = self._usual(condition)
         plain = condition.is_Relational and usual and self.signs.given(*usual).holds(condition)
         needs = usual if plain else [plainly(condition, self.signs)]
         self.needs += needs
@@ -81,7 +81,7 @@ class Isolation:
 
     def sign(self, constant: Any, hoped: int = 0) -> int:
         """The sign of a constant, which becomes a condition if it is not known."""
-        usual = as_usual(constant, self.signs)
+        usual = self._usual(constant)
         known = (
             side
             for signs in (self.signs, self.signs.given(*usual))
@@ -92,6 +92,10 @@ class Isolation:
         self.need(relation(side * constant, ">", 0))
         return side
 
+    def _usual(self, formula: Any) -> list[Any]:
+        """That its other symbols, where they have no stated sign, are at least 0."""
+        return [one for one in as_usual(formula, self.signs) if one.lhs != self.x and not one.lhs.is_Dummy]
+
     def _moves(self, f: Any) -> bool:
         return moves(f, self.x)
 
@@ -99,7 +103,7 @@ class Isolation:
         """Which way a part moves with x. Symbols with no stated sign become positive if that settles it."""
         if found := trend(f, self.x, self.signs):
             return found
-        usual = as_usual(f, self.signs)
+        usual = self._usual(f)
         if usual and (found := trend(f, self.x, self.signs.given(*usual))):
             for condition in usual:
                 self.need(condition)
@@ -319,7 +323,7 @@ class Isolation:
 
     def _at_least(self, one: Any, other: Any) -> bool:
         gap = sympy.expand(one - other)
-        return bool(gap >= 0) if gap.is_Number else self.signs.given(*as_usual(gap, self.signs)).nonnegative(gap)
+        return bool(gap >= 0) if gap.is_Number else self.signs.given(*self._usual(gap)).nonnegative(gap)
 
     def _quadratic_root(self, a: Any, b: Any, c: Any, slope: int, positive: bool) -> Any:
         """The root of a z² + b z + c at which its slope has the given sign."""

@@ -9,7 +9,14 @@ from symluck._symbolic import as_expression, relation, substitute, unify, variab
 from symluck._symbolic.printing import formula_text
 from symluck._text import printable
 from symluck.engine._record import Made
-from symluck.engine.calculus._common import conditions_at, confidence_parameter, declared_without, is_tail, still_needed
+from symluck.engine.calculus._common import (
+    conditions_at,
+    confidence_parameter,
+    declared_without,
+    is_tail,
+    rounded,
+    still_needed,
+)
 from symluck.engine.calculus._expectation import mean_of
 from symluck.engine.calculus._isolating import Isolation, WrongWay
 from symluck.engine.closed_form import ClosedForms
@@ -111,6 +118,8 @@ class Tails(ClosedForms):
             return made.parts[0]
         problem = problem._replace(signs=problem.signs.given(relation(delta, "<=", 1)))
         value, found = _root(self, problem, delta, -1)
+        if (whole := rounded(value, problem)) != value and trend(*problem) < 0:
+            value = whole
         conditions = conditions_at(self, problem, value, found.needs, f"{printable(self.name)} never falls to delta")
         means = [f"{formula_text(mean)} is a level for a mean of values in [0, 1]" for mean in found.means]
         return self._moved(
@@ -171,6 +180,8 @@ class Tails(ClosedForms):
                 f"tail of the distance from {observed[0]}. Its integral would not bound a mean."
             )
         notes = [f"the variable is at most {formula_text(mean.largest)}"] if mean.largest is not None else []
+        put_in = {name: self.substitutions[name] for name in _OBSERVED if name in self.substitutions and of_bound}
+        notes += [f"{name} is at most {formula_text(value)} on every sample" for name, value in put_in.items()]
         notes += ["rhat stands for the expectation of the empirical risk"] * len(observed)
         return self._with(
             mean.value,

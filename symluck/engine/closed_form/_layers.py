@@ -155,7 +155,9 @@ class Layers(Scope):
             for term in sympy.Add.make_args(rest)
             for part in factors_of(term)
         )
-        if falls_from_one or any(map(self.signs.nonnegative, (-floor, -rest))) or not self.signs.nonnegative(target):
+        # A negative floor is simply dropped, unless an exact inverse can make use of the room that it adds.
+        lowers = (-rest,) if floor != 0 and self._inverse_applies(f) else (-floor, -rest)
+        if falls_from_one or any(map(self.signs.nonnegative, lowers)) or not self.signs.nonnegative(target):
             return None
         working, slot = self.working, sympy.Dummy(real=True)
         self.need(relation(target, ">", floor))

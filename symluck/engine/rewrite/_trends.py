@@ -25,10 +25,16 @@ class Problem(NamedTuple):
 
 
 def problem_of(bound: Statement, variable: sympy.Symbol) -> Problem:
-    """The bound in symbols whose signs SymPy knows. A variable with no stated sign is taken to be positive."""
-    unsigned = variable.name if variable.is_nonnegative is None and variable.name not in ("d", "rhat") else None
-    expr, x, *conditions = in_usual_symbols((bound.expr, variable, *bound.conditions), bound._symbols, unsigned)
-    return Problem(expr, x, Signs([*conditions, *[relation(x, ">=", 0)] * bool(unsigned)]))
+    """The bound in symbols whose signs SymPy knows. A variable with no stated lower end is taken to be positive."""
+    expr, x, *conditions = in_usual_symbols((bound.expr, variable, *bound.conditions), bound._symbols)
+    signs, lines = Signs(conditions), (linear_in(fact[0], x, x) for fact in map(as_nonnegative, conditions) if fact)
+    floored = any(line and line[0].is_positive for line in lines)
+    if x.is_nonnegative is not None or (floored and not signs.nonnegative(x)):
+        return Problem(expr, x, signs)
+    # The conditions stay as they are written, or SymPy would drop those that the new sign implies.
+    new = {x: sympy.Symbol(x.name, positive=True)}
+    conditions = [substitute(one, new, as_written=True) for one in (*conditions, relation(x, ">=", 0))]
+    return Problem(substitute(expr, new), new[x], Signs(conditions))
 
 
 class _Sides(Walk):

@@ -67,8 +67,10 @@ def enclose_series(node: Node, point: Point) -> Value:
     total, count = arb(0), 0
     with _named(node), working(ctx.prec + _GUARD_BITS):
         for doubling in range(5, _MOST_TERMS.bit_length()):
-            spend(20 * (2**doubling - count))
-            total += sum(point.at(node.name, fmpq(first + i)).value(node.args[0]) for i in range(count, 2**doubling))
+            for index in range(count, 2**doubling):
+                term = point.at(node.name, fmpq(first + index)).value(node.args[0])
+                spend(100 + (term.height_bits() // 10 if isinstance(term, fmpq) else 0))
+                total += term
             count = 2**doubling
             # The terms that are left have the indices first + y, for whole y >= count.
             rest = terms.rest(_Ray(fmpq(first), ONE, 1), fmpz(count), of_sum=True)

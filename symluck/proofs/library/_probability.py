@@ -75,7 +75,7 @@ def _on_mean(name: str, level: object, tail: str, title: str, *hypotheses: objec
 
 def layer_cake() -> Theorem:
     tail = "the area under a bound on P(X > x), over x > 0, is a"
-    return _on_mean("layer-cake", a, tail, "A mean is at most the area under the tail", a >= 0)
+    return _on_mean("layer-cake", a, tail, "A mean is at most the area under the tail")
 
 
 def gaussian_mean() -> Theorem:

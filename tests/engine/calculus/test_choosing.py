@@ -136,3 +136,12 @@ def test_a_minimum_at_a_closed_end_is_that_end():
 def test_what_cannot_be_chosen_is_refused(call, message):
     with pytest.raises(sl.SymluckError, match=message):
         call()
+
+
+def test_a_plain_symbol_keeps_its_stated_range():
+    s, a = sympy.symbols("s a")
+    poisson = sl.Bound(exp(a * (exp(s) - 1) - s * t), [s > 0, a > 0], quantity="probability").minimise(s)
+    assert abs(real(poisson.evaluate(a=1, t=3)) / (ctx.e**2 / 27) - 1) < 1e-13
+    with pytest.raises(sl.DomainError, match="condition"):  # under the mean, the best s is negative
+        poisson.evaluate(a=3, t=1)
+    assert sl.Bound(1 + (s + 2) ** 2, s >= -5).minimise(s).substitutions["s"] == -2

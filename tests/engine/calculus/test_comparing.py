@@ -44,6 +44,8 @@ def test_a_crossover_is_just_after_the_last_size_at_which_the_first_is_larger(fi
 
 def test_crossovers_of_a_users_bounds():
     assert sl.crossover(bound("100/m"), bound("1/sqrt(m)")) == 10_000
+    # The bump is above 1/m for three sizes on each side of its centre: exp(-9) > 1e-6 > exp(-16).
+    assert sl.crossover(bound("1/m + exp(-(m - 10^6)^2)"), bound("2/m")) == 10**6 + 4
     # It dips under the other at m = 1, and rises above it again.
     assert sl.crossover(bound("(m - 1)*100/m^2"), bound("1/sqrt(m)")) == next(
         n for n in range(20_000, 0, -1) if ((n - 2) * 100) ** 2 > (n - 1) ** 3

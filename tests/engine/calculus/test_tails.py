@@ -251,6 +251,7 @@ def test_the_inverse_of_a_tail_in_epsilon_is_in_delta():
         (lambda: tail("exp(-m*x^2)").confidence(), "Name its deviation"),
         (lambda: tail("exp(m*t)").confidence(), "does not fall"),
         (lambda: tail("exp(-m*t) + delta").confidence(), "never falls to delta"),
+        (lambda: sl.lemmas.hoeffding_tail.plus(2 * delta).confidence(), "never falls to delta"),
         (lambda: tail("1/t").expectation(), "diverges"),
         (lambda: tail("1/(1 + t)").expectation(), "diverges"),
         (lambda: sl.lemmas.hoeffding_tail.plus(Rational(1, 100)).expectation(), "diverges"),
@@ -267,3 +268,19 @@ def test_a_deviation_with_no_stated_sign_is_not_taken_below_zero():
     x = sympy.Symbol("x")
     with pytest.raises(sl.DomainError, match="condition"):
         sl.Bound(exp(-x) / 100, quantity="probability").confidence(x).evaluate(delta=0.05)
+
+
+def test_a_whole_deviation_is_rounded_up():
+    count = sympy.Symbol("t", integer=True, nonnegative=True)
+    assert sl.Bound(2**-count, quantity="probability").confidence().evaluate(delta=0.3) == 2
+
+
+def test_a_mean_at_a_number_of_errors_assumes_that_number():
+    mean = sl.bounds.test_set.subs(k=3).tail().expectation()
+    assert close(mean.evaluate(m=100), real("4/101")) and "k is at most 3 on every sample" in mean.assumptions
+
+
+def test_chernoffs_confidence_bound_has_the_sample_complexity_of_its_tail():
+    formula = sl.lemmas.chernoff_tail.confidence().sample_complexity()
+    per_example = -ctx.log(LEMMA_FORMULAS["chernoff_tail"](m=1, p=Fraction(1, 10), t=Fraction(1, 20)))
+    assert close(sl.evaluate(formula, p=0.1, epsilon=0.05, delta=0.05), ctx.log(20) / per_example)
