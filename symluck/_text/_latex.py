@@ -27,7 +27,7 @@ _MATHS = {
         ("≤≥≠≈∼×·±∞∈→√‖⟨⟩⌈⌉⌊⌋ℓ∂", _RELATIONS),
     ]
     for character, name in zip(characters, names.split(), strict=True)
-} | {"−": "-", "′": "'", "½": r"\frac12", "¼": r"\frac14"}
+} | {"−": "-", "′": "'", "½": r"\frac12", "¼": r"\frac14", "¾": r"\frac34", "∏": r"\prod", "∑": r"\sum"}
 _LETTERS = {"–": "--", "—": "---", "‘": "`", "’": "'", "“": "``", "”": "''", "…": r"\dots{}"} | {
     character: rf"\{name}{{}}"
     for character, name in zip("ßøØłŁæÆœŒ", ["ss", "o", "O", "l", "L", "ae", "AE", "oe", "OE"], strict=True)

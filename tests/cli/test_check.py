@@ -17,7 +17,7 @@ def test_everything_passes_and_the_steps_are_counted(capsys):
     assert code == 0
     assert header[3:] == ["symbolic", "exhaustive", "cited", "argued"]
     assert [row[0] for row in rows] == list(sl.results)
-    assert total[:4] == ["40", "of", "40", "pass"]
+    assert total[:4] == ["52", "of", "52", "pass"]
     assert [int(count) for count in total[4:]] == [sum(int(row[column]) for row in rows) for column in range(3, 7)]
 
 
