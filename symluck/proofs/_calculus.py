@@ -81,7 +81,7 @@ def explain(bound: Bound, /) -> Derivation:
         relation(main.start, "<=", bound.expr),
         [*checks, *working.parts, main],
         hypotheses=hypotheses,
-        assumptions=[*working.notes, *bound.assumptions],
+        assumptions=list(dict.fromkeys([*working.notes, *bound.assumptions])),
         example=working.example,
         id="derived-bound",
         title=f"How {printable(bound.name)} is derived",

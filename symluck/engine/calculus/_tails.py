@@ -18,7 +18,8 @@ from symluck.engine.calculus._common import (
     still_needed,
 )
 from symluck.engine.calculus._expectation import mean_of
-from symluck.engine.calculus._isolating import Isolation, WrongWay
+from symluck.engine.calculus._isolating import Isolation
+from symluck.engine.calculus._undoing import WrongWay
 from symluck.engine.closed_form import ClosedForms
 from symluck.engine.rewrite import Problem, Relaxation, problem_of, resolved, trend
 from symluck.errors import DomainError, NoClosedForm, NoSolution
