@@ -274,10 +274,65 @@ FOR_FALLING = (expanding, inverting_as_formula, inverting_by_search)
 CHECKS = (*FOR_ANY * 2, expanding, *FOR_FALLING)
 
 
-def run_case(seed):
+def exactly(formula, point):
+    return Fraction(str(sl.evaluate(formula, 70, **point)))
+
+
+def assert_at_most(tree, point, level, *context):
+    assert real(value(tree, point)) <= real(Fraction(level)) * (1 + mpmath.mpf("1e-40")) + 1e-50, (
+        point,
+        level,
+        *context,
+    )
+
+
+def inverting_in_another_parameter(bound, tree, point, rng):
+    name = rng.choice(["c", "d"])
+    level = Fraction(str(bound.evaluate(digits=2, **own(bound, point)))) * rng.choice(
+        [Fraction(1, 2), Fraction(11, 10), 3]
+    )
+    root = exactly(bound.invert(name), point | {"epsilon": level})
+    if root < 0 or root > 1e30:
+        raise NoValue
+    # A formula that is not the root itself may be a step's edge, so both its neighbours are tried.
+    sides = [point | {name: root * (1 + side * Fraction(1, 10**60))} for side in (1, -1)]
+    assert_at_most(tree, min(sides, key=lambda near: real(value(tree, near))), level, bound, name)
+
+
+def from_a_tail(bound, tree, point, rng):
+    chance = sl.Bound(
+        bound.expr.subs({s: sl.symbols.t for s in bound.parameters if s.name == "m"}), quantity="probability"
+    )
+    confident = chance.confidence()
+    root = Fraction(str(confident.evaluate(digits=70, **own(confident, point))))
+    assert_at_most(tree, point | {"m": root}, point["delta"], bound)
+
+
+def to_a_tail(bound, tree, point, rng):
+    level, chance = rng.choice([1, Fraction(1, 2), 20]), bound.tail()
+    delta = chance.evaluate(digits=70, **own(chance, point | {"epsilon": level}))
+    if not 1e-40 < delta < 1:
+        raise NoValue
+    assert_at_most(tree, point | {"delta": Fraction(str(delta))}, level, bound)
+
+
+def minimising(bound, tree, point, rng):
+    [c] = [symbol for symbol in bound.parameters if symbol.name == "c"] or [sympy.Symbol("c")]
+    chosen = sl.Bound(bound.expr + 1 / c, c > 0 if not c.is_positive else ()).minimise("c")
+    found = chosen.evaluate(digits=20, **own(chosen, point))
+    choice = exactly(chosen.substitutions["c"], point)
+    assert choice > 0, (bound, point)
+    expected = real(value(tree, point | {"c": choice})) + real(1 / choice)
+    assert abs(found - expected) <= 1e-13 * abs(expected) + 1e-50, (bound, point, found, expected)
+
+
+CALCULUS = (inverting_in_another_parameter, from_a_tail, to_a_tail, minimising)
+
+
+def run_case(seed, checks=CHECKS):
     """How one case ended: "confirmed", "refused", "unproven" or "undefined". A wrong result or a raw error raises."""
-    rng, check = random.Random(seed), CHECKS[seed % len(CHECKS)]
-    tree = falling(rng) if check in FOR_FALLING and rng.random() < 0.7 else anything(rng, rng.choice([2, 3]))
+    rng, check = random.Random(seed), checks[seed % len(checks)]
+    tree = falling(rng) if check in FOR_FALLING + CALCULUS and rng.random() < 0.7 else anything(rng, rng.choice([2, 3]))
     tree = ("+", tree, anything(rng, 2, ("delta", "delta", "k"))) if check is stratifying else tree
     point = {name: rng.choice(values) for name, values in RANGES.items()}
     try:

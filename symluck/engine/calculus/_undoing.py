@@ -231,7 +231,9 @@ class Undoing:
                 root = own.solved(value, level, side)
                 self.exact, self.means = self.exact and own.exact, self.means + own.means
                 cases.append((root, [*own.needs, *(substitute(one, {self.x: root}) for one in applies)]))
-        shared = [need for need in cases[0][1] if all(need in needs for _, needs in cases)] if cases else []
+        if not cases:
+            return None
+        shared = [need for need in cases[0][1] if all(need in needs for _, needs in cases)]
         guards = [sympy.And(*(need for need in needs if need not in shared)) for _, needs in cases]
         for need in (*shared, sympy.Or(*guards)):
             self.need(need)
