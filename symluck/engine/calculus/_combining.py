@@ -12,13 +12,20 @@ from symluck._text import printable
 from symluck.engine._assumptions import Kind, assumed
 from symluck.engine._record import Made
 from symluck.engine._statement import Statement
-from symluck.engine.calculus._common import confidence_parameter, is_tail, may_fail, merged, require_bound, still_needed
+from symluck.engine.calculus._common import (
+    OBSERVED,
+    confidence_parameter,
+    is_tail,
+    may_fail,
+    merged,
+    require_bound,
+    still_needed,
+)
 from symluck.engine.rewrite import Rewriting
 from symluck.errors import DomainError
 from symluck.numerics.arithmetic import exclusive
 
 _Bound = TypeVar("_Bound", bound=Rewriting)
-_OBSERVED = ("rhat", "k")
 # Shares such as eleven times the float 1/11 pass 1 by about this much.
 _ROUNDING = sympy.Rational(1, 10**12)
 
@@ -152,10 +159,10 @@ def _together(parts: Sequence[_Bound | Statement], expr: Any, made: Made, **deta
     fixed: dict[str, Any] = {}
     for part in parts:
         for name, value in part.substitutions.items():
-            if name in _OBSERVED and any(name in other._symbols for other in parts) and not value.has(*kept):
+            if name in OBSERVED and any(name in other._symbols for other in parts) and not value.has(*kept):
                 details["assumptions"] += (f"{name} = {formula_text(value)} in {part.name}",)
             # A table checks the errors against these, so the fewest count.
-            fewest = name in _OBSERVED and name in fixed
+            fewest = name in OBSERVED and name in fixed
             fixed[name] = rebuilt(sympy.Min, [fixed[name], value]) if fewest else fixed.get(name, value)
     if made.rule in ("best_of", "sum_of"):
         fixed.pop("delta", None)
@@ -171,7 +178,7 @@ def on_one_sample(bounds: Sequence[Statement]) -> list[Any]:
     if not any(assumed(bound.assumptions, Kind.NO_TRAINING_ERROR) for bound in bounds):
         return []
     training = [bound for bound in bounds if Kind.HELD_OUT not in bound.setting.kind]
-    errors = symbols_by_name(symbol for bound in training for symbol in bound.parameters if symbol.name in _OBSERVED)
+    errors = symbols_by_name(symbol for bound in training for symbol in bound.parameters if symbol.name in OBSERVED)
     return [relation(symbol, "==", 0) for symbol in errors.values()]
 
 
@@ -193,7 +200,7 @@ def _shared(owner: str, bounds: object, weights: object) -> tuple[list[Any], lis
     elif len(shares := [as_expression(weight, "a weight") for weight in weights]) != len(parts):
         raise DomainError(f"there are {len(parts)} bounds, and so there must be as many weights, got {len(shares)}.")
     total = sympy.Add(*(share for share, spends in zip(shares, risky, strict=True) if spends))
-    if any(symbol.name in (*_OBSERVED, "delta") for symbol in variables(*shares)):
+    if any(symbol.name in (*OBSERVED, "delta") for symbol in variables(*shares)):
         raise DomainError("the weights must be fixed before the data, so they cannot depend on rhat, k or delta.")
     if total.is_number and rebuilt(sympy.Gt, [total, 1 + _ROUNDING]):
         raise DomainError(

@@ -15,6 +15,7 @@ from symluck.engine.rewrite import Problem, in_usual_symbols
 from symluck.errors import DomainError
 from symluck.symbols import delta
 
+OBSERVED = ("rhat", "k")
 _POINT_WORK = 60_000
 
 

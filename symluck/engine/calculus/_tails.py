@@ -10,6 +10,7 @@ from symluck._symbolic.printing import formula_text
 from symluck._text import printable
 from symluck.engine._record import Made
 from symluck.engine.calculus._common import (
+    OBSERVED,
     conditions_at,
     confidence_parameter,
     declared_without,
@@ -25,8 +26,6 @@ from symluck.engine.rewrite import Problem, Relaxation, problem_of, resolved, tr
 from symluck.errors import DomainError, NoClosedForm, NoSolution
 from symluck.numerics.arithmetic import exclusive
 from symluck.symbols import USAGE, delta, epsilon
-
-_OBSERVED = ("rhat", "k")
 
 
 class Tails(ClosedForms):
@@ -64,8 +63,8 @@ class Tails(ClosedForms):
         ends = relation(problem.x, ">", 0), relation(problem.x, "<=", 1)
         unlimited = problem._replace(signs=Signs(one for one in problem.signs.conditions if one not in ends))
         chance, found = _root(self, problem, epsilon, -1)
-        conditions = conditions_at(self, unlimited, chance, found.needs, f"{name} has no tail")
-        observed = " and ".join(one for one in _OBSERVED if one in self._symbols)
+        conditions = conditions_at(self, unlimited, chance, found.needs_at(chance), f"{name} has no tail")
+        observed = " and ".join(one for one in OBSERVED if one in self._symbols)
         event = f"the event is that the {self.quantity} passes " + (
             f"the bound at the observed {observed}, which is epsilon at the {observed} given" if observed else "epsilon"
         )
@@ -174,14 +173,14 @@ class Tails(ClosedForms):
             largest = 1
         top = None if largest is None else unify(as_expression(largest, "largest"), self._symbols)
         mean = mean_of(problem, top, printable(self.name))
-        observed = [s for s in variables(mean.value) if s.name in _OBSERVED and of_bound is not None]
+        observed = [s for s in variables(mean.value) if s.name in OBSERVED and of_bound is not None]
         if any(symbol.name == "k" or (mean.value - symbol).has(symbol) for symbol in observed):
             raise NoSolution(
                 f"{printable(self.name)} is stated at the observed {observed[0]}, which is random, and it is not a "
                 f"tail of the distance from {observed[0]}. Its integral would not bound a mean."
             )
         notes = [f"the variable is at most {formula_text(mean.largest)}"] if mean.largest is not None else []
-        put_in = {name: self.substitutions[name] for name in _OBSERVED if name in self.substitutions and of_bound}
+        put_in = {name: self.substitutions[name] for name in OBSERVED if name in self.substitutions and of_bound}
         notes += [f"{name} is at most {formula_text(value)} on every sample" for name, value in put_in.items()]
         notes += ["rhat stands for the expectation of the empirical risk"] * len(observed)
         return self._with(
@@ -239,7 +238,9 @@ class Tails(ClosedForms):
         if target == delta:
             problem = problem._replace(signs=problem.signs.given(relation(delta, "<=", 1)))
         value, found = _root(self, problem, target, 0)
-        needs = still_needed(found.needs, problem.others, f"no {symbol} brings {printable(self.name)} to {target}")
+        needs = still_needed(
+            found.needs_at(value), problem.others, f"no {symbol} brings {printable(self.name)} to {target}"
+        )
         formula = sympy.Piecewise((value, sympy.And(*needs)), (-found.way * sympy.oo, True)) if needs else value
         return unify(formula, self._symbols)
 

@@ -66,6 +66,10 @@ class Undoing:
             self.signs, self.needs, self.means, self.exact = before
         raise NoClosedForm(f"no rule undoes {formula_text(f)}")
 
+    def needs_at(self, value: Any) -> list[Any]:
+        """The conditions under which the inequality itself holds at the value, with no inverse stopped at 1."""
+        return [*self.needs, *(relation(substitute(mean, {self.x: value}), "<", 1) for mean in self.means)]
+
     def _rules(self) -> tuple[Rule, ...]:
         """Each gives the value, or None if f does not have its shape."""
         return self._by_layer, self._by_function, self._by_options, self._by_cases

@@ -284,3 +284,10 @@ def test_chernoffs_confidence_bound_has_the_sample_complexity_of_its_tail():
     formula = sl.lemmas.chernoff_tail.confidence().sample_complexity()
     per_example = -ctx.log(LEMMA_FORMULAS["chernoff_tail"](m=1, p=Fraction(1, 10), t=Fraction(1, 20)))
     assert close(sl.evaluate(formula, p=0.1, epsilon=0.05, delta=0.05), ctx.log(20) / per_example)
+
+
+def test_no_inverse_is_given_where_the_tail_never_falls_so_far():
+    deviation = sl.lemmas.chernoff_tail.invert("t")
+    assert close(sl.evaluate(deviation, m=100, p=0.1, epsilon=0.05), real("0.0807169145"), 1e-9)
+    with pytest.raises(sl.DomainError, match="no finite real value"):  # its last value is 1/4
+        sl.evaluate(deviation, m=2, p=0.5, epsilon=0.2)
