@@ -35,7 +35,8 @@ def stratify(bound: Bound, weight: object, over: object = None) -> Bound:
     Raises
     ------
     DomainError
-        If the bound has no delta, the weight is outside (0, 1], or the weights are not proven to sum to at most 1.
+        If the bound has no delta or is a tail, the weight is outside (0, 1], or the weights are not proven to sum to
+        at most 1.
 
     Examples
     --------
@@ -49,11 +50,11 @@ def stratify(bound: Bound, weight: object, over: object = None) -> Bound:
     """
     if not isinstance(bound, Bound):
         raise DomainError(f"stratify needs a Bound, got a {type(bound).__name__}.")
+    delta = parameter_of(bound, "delta")
     if bound.quantity == "probability" and parameters_of(bound).keys() & {"epsilon", "t"}:
         raise DomainError(
             f"{printable(bound.name)} is a tail, and delta is not all that it spends. Call confidence() first."
         )
-    delta = parameter_of(bound, "delta")
     share = unify(as_expression(weight, "weight"), parameters_of(bound))
     limits = [rebuilt(sympy.Gt, [share, sympy.S.Zero]), rebuilt(sympy.Le, [share, sympy.S.One])]
     if sympy.false in limits:

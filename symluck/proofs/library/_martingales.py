@@ -14,13 +14,13 @@ from symluck.proofs.library._own_notation import OURS, Fails
 from symluck.symbols import d, delta, epsilon, k, m, rhat
 
 _level = Symbol("x", positive=True)
-_mean = notation("E %s", r"\mathbb{E}\, %s")
+_mean = notation("E %s", r"\operatorname{E}\, %s")
 _CLASS = ["a 0-1 loss", "a class of VC dimension d"]
 _ALL_PATTERNS = "no factor is negative, so the learnt pattern's product is at most the sum over the class's patterns"
 _SWAPPED = "swapping pairs at random leaves the distribution of the 2m examples, and the class's patterns, as they are"
 _EACH = "over the swaps each pattern's product has a mean of {}"
 _over_patterns = notation("sum_h %s", r"\sum_h %s", "the sum over h runs over the class's patterns on the 2m examples")
-_over_swaps = notation("E_swaps %s", r"\mathbb{E}_{\text{swaps}}\, %s")
+_over_swaps = notation("E_swaps %s", r"\operatorname{E}_{\text{swaps}}\, %s")
 
 _peaks = notation("xi(%s)", r"\xi(%s)", "ξ(m) is the sum over i of C(m, i) (i/m)^i (1 - i/m)^(m - i)")
 Peaks = quantity("Peaks", [m], _peaks(m))
@@ -59,7 +59,7 @@ def vc_consistent() -> Derivation:
         r"\prod_i (1 - a_i)(1 + b_i)",
         "a[i] and b[i] are the learnt hypothesis's losses on example i of the training and the ghost sample",
     )()
-    grown = notation("[rhat = 0] (1 + R)^%s", r"\mathbb{1}[\hat{R} = 0]\,(1 + R)^{%s}")
+    grown = notation("[rhat = 0] (1 + R)^%s", r"\mathbf{1}[\hat{R} = 0]\,(1 + R)^{%s}")
     on_training, on_both = quantity("Grown", [m], _mean(grown(m))), quantity("Paired", [m], _mean(pairs))
     summed = quantity("Summed", [m], _mean(_over_patterns(pairs)))(m)
     swapped = quantity("SummedSwapped", [m], _mean(_over_patterns(_over_swaps(pairs))))(m)

@@ -70,14 +70,14 @@ def nu_stability_sharp() -> Derivation:
     on_sample, largest = symbols("A D", nonnegative=True)
     change, fails = Symbol("c", positive=True), event("FailsStable", [epsilon], gap > epsilon)
     centred = notation(
-        "R - rhat - E(R - rhat)", r"R - \hat{R} - \mathbb{E}(R - \hat{R})", "E is the mean over training samples"
+        "R - rhat - E(R - rhat)", r"R - \hat{R} - \operatorname{E}(R - \hat{R})", "E is the mean over training samples"
     )()
     moved, mean_gap, mean_change = (
         quantity(name, [m], notation(text, latex)())(m)
         for name, text, latex in (
             ("Moved", "sum_S Delta + Delta(z) + (m - 1) Delta(x)", r"\sum_{S} \Delta + \Delta(z) + (m - 1) \Delta(x)"),
-            ("MeanGap", "max(0, E(R - rhat))", r"\max(0, \mathbb{E}(R - \hat{R}))"),
-            ("MeanChange", "E Delta(z)", r"\mathbb{E}\, \Delta(z)"),
+            ("MeanGap", "max(0, E(R - rhat))", r"\max(0, \operatorname{E}(R - \hat{R}))"),
+            ("MeanChange", "E Delta(z)", r"\operatorname{E}\, \Delta(z)"),
         )
     )
     strays = event("Strays", [epsilon], centred >= epsilon)

@@ -111,7 +111,7 @@ def swap_lemma() -> Derivation:
     exact, estimate = -log(2 - exp(lam)), lam + lam**2 / (1 - lam / log(2))
     few = quantity("Few", [start], Probability(training_sum <= start))
     moment = notation(
-        "E exp(%s j - %s k)", r"\mathbb{E}\, e^{%s j - %s k}", "E is the mean over uniformly random swaps"
+        "E exp(%s j - %s k)", r"\operatorname{E}\, e^{%s j - %s k}", "E is the mean over uniformly random swaps"
     )
     mean = quantity("Moment", [lam, mu], moment(lam, mu))
     largest = notation("F", "F", "F is the largest mean factor of any pair of losses")()
