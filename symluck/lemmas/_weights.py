@@ -6,8 +6,9 @@ from typing import Any
 import sympy
 
 from symluck._prover import Signs
-from symluck._symbolic import as_nonnegative, is_whole, linear_in, rebuilt, relation, substitute
+from symluck._symbolic import is_whole, rebuilt, relation, substitute
 from symluck._symbolic.printing import formula_text
+from symluck.engine import Problem
 from symluck.errors import DomainError, PrecisionError
 from symluck.numerics.arithmetic import Undecided, ball, show, within, working
 from symluck.numerics.evaluator import Evaluation, compile_expression
@@ -21,8 +22,10 @@ def strata_of(weight: Any, x: sympy.Symbol, signs: Signs, risk: Any = None) -> l
 
     `risk` is the stratified bound if it is one on a risk: a stratum in which that is 1 or more cannot fail.
     """
-    known = Signs(one for one in signs.conditions if x not in one.free_symbols)
-    lower, upper = _ends(x, signs, known)
+    problem = Problem(weight, x, signs)
+    known, lower, upper = problem.others, list[Any](), list[Any]()
+    for side, end, strict in problem.ends():
+        (lower if side > 0 else upper).append(end + side if strict and known.whole(end) else end)
     first = max((rebuilt(sympy.ceiling, [end]) for end in lower if end.is_number), default=sympy.S.Zero)
     # A weight such as 1/(d (d + 1)) is meant from its first value on.
     first = next((first + i for i in range(3) if _has_value(weight, x, first + i)), first)
@@ -52,16 +55,6 @@ def strata_of(weight: Any, x: sympy.Symbol, signs: Signs, risk: Any = None) -> l
     raise DomainError(
         f"the weights {text} are not proven to sum to at most 1 over the whole {x} from {first} on: {reason}."
     )
-
-
-def _ends(x: sympy.Symbol, signs: Signs, known: Signs) -> tuple[list[Any], list[Any]]:
-    """The lower and the upper ends that linear conditions give a whole x."""
-    ends: dict[int, list[Any]] = {1: [], -1: []}
-    for gap, strict in filter(None, map(as_nonnegative, signs.conditions)):
-        if (line := linear_in(gap, x, x)) and (side := next((s for s in (1, -1) if known.positive(s * line[0])), 0)):
-            end = -line[1] / line[0]
-            ends[side].append(end + side if strict and known.whole(end) else end)
-    return ends[1], ends[-1]
 
 
 def _has_value(weight: Any, x: sympy.Symbol, value: Any) -> bool:

@@ -8,14 +8,14 @@ from typing import Any
 import sympy
 
 from symluck._prover import Signs
-from symluck._symbolic import as_nonnegative, factors_of, linear_in, rebuilt, substitute
-from symluck.engine.calculus._common import rounded, some_point
+from symluck._symbolic import factors_of, rebuilt, substitute
+from symluck.engine.calculus._common import evaluation_at, rounded, some_point
 from symluck.engine.calculus._isolating import Isolation
 from symluck.engine.closed_form import as_usual, is_exponential, log_of, moves, split, terms_of
 from symluck.engine.rewrite import Problem, Relaxation, derivative, trend
 from symluck.errors import NoClosedForm, NoSolution, SymluckError
 from symluck.numerics.arithmetic import ball
-from symluck.numerics.evaluator import Evaluation, compile_expression, symbol_name
+from symluck.numerics.evaluator import compile_expression
 
 # Where several pairs of terms could be balanced, the choice is the best at these values.
 _USUAL = {"m": 10**8, "n": 10**8, "N": 10**8, "delta": "1/20", "d": 10}
@@ -110,22 +110,16 @@ def _leading(slow: Any, x: sympy.Symbol) -> Any:
 
 def _admissible(point: Any, problem: Problem) -> Any:
     """The point, rounded if the parameter is whole, and kept between the closed ends of its range."""
-    _, x, signs = problem
-    own = [one for one in signs.conditions if moves(one, x)]
-    known = problem.others
-    point = rounded(point, problem)
-    for gap, strict in filter(None, map(as_nonnegative, own)):
-        line = linear_in(gap, x, x)
-        side = line and next((side for side in (1, -1) if known.positive(side * line[0])), 0)
-        if line and side and not strict and not known.nonnegative(substitute(gap, {x: point})) and line[1] != 0:
-            end = rounded(-line[1] / line[0], problem, sympy.ceiling if side > 0 else sympy.floor)
+    point, known = rounded(point, problem), problem.others
+    for side, end, strict in problem.ends():
+        if not strict and end != 0 and not known.nonnegative(side * (point - end)):
+            end = rounded(end, problem, sympy.ceiling if side > 0 else sympy.floor)
             point = rebuilt(sympy.Max if side > 0 else sympy.Min, [point, end])
     return point
 
 
 def _height(f: Any, point: dict[Any, Any]) -> Any:
-    values = {symbol_name(symbol): compile_expression(value) for symbol, value in point.items()}
     try:
-        return ball(Evaluation(values).accurate(compile_expression(f), 20)).mid()
+        return ball(evaluation_at(point).accurate(compile_expression(f), 20)).mid()
     except (SymluckError, KeyError):
         return float("inf")

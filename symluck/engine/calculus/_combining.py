@@ -86,7 +86,7 @@ class Combining(Rewriting):
             quantity = "risk"
         needs = [] if isinstance(other, Statement) else [relation(term, ">=", 0)]
         why = f"a term under 0 would make {name} smaller, and no longer a bound"
-        return self._joined("plus", other, term, self.expr + _in_symbols_of(self, term), needs, why, quantity=quantity)
+        return self._joined("plus", other, term, self.expr + unify(term, self._symbols), needs, why, quantity=quantity)
 
     @exclusive
     def times(self, factor: object) -> Self:
@@ -126,7 +126,7 @@ class Combining(Rewriting):
         count = as_expression(factor, "a factor")
         needs = [relation(count, ">=", 1), *([] if is_tail(self) else [relation(self.expr, ">=", 0)])]
         why = f"a factor under 1 would make {name} smaller, and no longer a bound"
-        return self._joined("times", factor, count, self.expr * _in_symbols_of(self, count), needs, why)
+        return self._joined("times", factor, count, self.expr * unify(count, self._symbols), needs, why)
 
     def _joined(
         self, rule: str, other: object, operand: Any, expr: Any, needs: list[Any], why: str, **details: Any
@@ -139,13 +139,9 @@ class Combining(Rewriting):
         return _given(together, needs, why)
 
 
-def _in_symbols_of(bound: Statement, formula: Any) -> Any:
-    return unify(formula, bound._symbols)
-
-
 def _given(bound: _Bound, needs: Iterable[Any], why: str) -> _Bound:
     """The bound with those of some conditions that it does not have already."""
-    needs = [relation(_in_symbols_of(bound, need.lhs), need.rel_op, _in_symbols_of(bound, need.rhs)) for need in needs]
+    needs = [relation(unify(need.lhs, bound._symbols), need.rel_op, unify(need.rhs, bound._symbols)) for need in needs]
     symbols = symbols_by_name([*bound.parameters, *needs]).values()
     ranges = (one for symbol in symbols for one in range_of(symbol).relations(symbol))
     left = still_needed(needs, Signs([*bound.conditions, *ranges]), why)

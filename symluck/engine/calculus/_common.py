@@ -13,6 +13,7 @@ from symluck._text import printable
 from symluck.engine._statement import Statement
 from symluck.engine.rewrite import Problem, in_usual_symbols
 from symluck.errors import DomainError
+from symluck.numerics.evaluator import Evaluation, compile_expression, symbol_name
 from symluck.symbols import delta
 
 OBSERVED = ("rhat", "k")
@@ -139,6 +140,10 @@ def some_point(conditions: Iterable[Any], hints: Mapping[str, Any], work: int = 
     """Values that meet some conditions, those hinted at if they do; None if none are found."""
     example = tuple((name, sympy.Rational(value)) for name, value in hints.items())
     return find_point(tuple(one for one in conditions if one.is_Relational), example, work)
+
+
+def evaluation_at(point: Mapping[Any, Any]) -> Evaluation:
+    return Evaluation({symbol_name(symbol): compile_expression(value) for symbol, value in point.items()})
 
 
 def random_hints(conditions: Iterable[Any], rng: random.Random) -> dict[str, Any]:

@@ -25,12 +25,12 @@ from symluck._text import printable
 from symluck.engine._assumptions import Kind, assumed
 from symluck.engine._statement import Statement
 from symluck.engine.calculus._combining import on_one_sample
-from symluck.engine.calculus._common import is_tail, random_hints, require_bound, some_point
+from symluck.engine.calculus._common import evaluation_at, is_tail, random_hints, require_bound, some_point
 from symluck.engine.rewrite import Relaxation, Rewriting, in_usual_symbols, problem_of, resolved
 from symluck.errors import DomainError, NeverMet, NoSolution, SymluckError, UnprovenWarning, warn_caller
 from symluck.functions import facts_of
 from symluck.numerics.arithmetic import ONE, exclusive, within
-from symluck.numerics.evaluator import Evaluation, compile_expression, symbol_name
+from symluck.numerics.evaluator import compile_expression, symbol_name
 from symluck.symbols import USAGE
 
 _TRIALS, _FIRST_TRIALS = 150, 20
@@ -165,9 +165,7 @@ def dominates(a: Rewriting, b: Rewriting, given: object = ()) -> Dominance:
 
 def _at_most(low: Any, high: Any, conditions: list[Any], point: dict[Any, Any]) -> bool | None:
     """Whether one formula is at most another at a point; None if either has no value there, or it is a tie."""
-    evaluation = Evaluation(
-        {symbol_name(symbol): compile_expression(x) for symbol, x in _completed(conditions, point).items()}
-    )
+    evaluation = evaluation_at(_completed(conditions, point))
     with suppress(SymluckError, KeyError):
         if within(_TRIAL_WORK, lambda: all(evaluation.holds(compile_expression(one)) for one in conditions)):
             ends = within(_TRIAL_WORK, lambda: [evaluation.accurate(compile_expression(x), 40) for x in (low, high)])
@@ -194,7 +192,8 @@ def _is_proved(low: Any, high: Any, signs: Signs) -> bool:
     definitions = definitions_among(one for one in signs.conditions if one.is_Relational)
     low, high = (substitute(formula, definitions) for formula in (low, high))
     relaxed = [low, *(movement.after for movement, _ in relaxation_of(low, signs))]
-    if any(high in (one, resolved(one, signs)) or resolved(one, signs) == resolved(high, signs) for one in relaxed):
+    same = {high, resolved(high, signs)}
+    if any(one == high or resolved(one, signs) in same for one in relaxed):
         return True
     if isinstance(low, sympy.Min) and any(_is_proved(option, high, signs) for option in low.args):
         return True
@@ -259,7 +258,7 @@ def crossover(a: Rewriting, b: Rewriting, /, **values: object) -> int:
     both = a._with(low, conditions, symbols.values(), name="crossover", quantity="ratio")
     values = (
         {name: x for name, x in values.items() if name in symbols or name not in ("rhat", "k")}
-        if _has_errors(a, b)
+        if _assume_no_errors(a, b)
         else values
     )
     # The search sees a ratio fall where it cannot see a difference do so, and most plainly once a shared floor is gone.
@@ -300,7 +299,7 @@ def crossover(a: Rewriting, b: Rewriting, /, **values: object) -> int:
     return int(answer.value)
 
 
-def _has_errors(*bounds: Statement) -> bool:
+def _assume_no_errors(*bounds: Statement) -> bool:
     return any(assumed(bound.assumptions, Kind.NO_TRAINING_ERROR) for bound in bounds)
 
 

@@ -8,14 +8,14 @@ import sympy
 from symluck._prover import Signs
 from symluck._symbolic import as_nonnegative, divisibility, factors_of, linear_in, rebuilt, relation, substitute
 from symluck._symbolic.printing import condition_text
-from symluck.engine.calculus._common import some_point
+from symluck.engine.calculus._common import evaluation_at, some_point
 from symluck.engine.calculus._isolating import Isolation
 from symluck.engine.closed_form import is_exponential, log_of, split
 from symluck.engine.rewrite import Problem, resolved
 from symluck.errors import DomainError, NoClosedForm, NoSolution, PrecisionError
 from symluck.functions import BinaryKL, BinomialCDF
 from symluck.numerics.arithmetic import within, working
-from symluck.numerics.evaluator import Evaluation, compile_expression, symbol_name
+from symluck.numerics.evaluator import compile_expression
 
 _PROBE_WORK = 300_000
 
@@ -145,10 +145,9 @@ def _refuse_divergence(area: Any, known: Signs, name: str) -> None:
     conditions = [*known.conditions, *(relation(symbol, "<", symbol + 1) for symbol in area.free_symbols)]
     for size in (100, sympy.Rational(1, 100)):
         point = some_point(conditions, {symbol.name: size for symbol in area.free_symbols})
-        values = {symbol_name(symbol): compile_expression(value) for symbol, value in (point or {}).items()}
         try:
             with suppress(PrecisionError, ArithmeticError), working(24):
-                within(_PROBE_WORK, lambda: point is None or Evaluation(values).value(compile_expression(area)))  # noqa: B023
+                within(_PROBE_WORK, lambda: point is None or evaluation_at(point).value(compile_expression(area)))  # noqa: B023
             return
         except DomainError as error:
             if "diverges" not in str(error):

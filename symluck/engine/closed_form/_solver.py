@@ -1,6 +1,5 @@
 """Solving f(m) <= T for all large m, by the shape of f. Each rule records the lines that justify it."""
 
-from collections.abc import Callable
 from typing import Any
 
 import sympy
@@ -29,7 +28,6 @@ from symluck.numerics.arithmetic import spend
 
 _DEEPEST = 40
 _RULE_WORK = 20_000
-_Rule = Callable[[Any, Any], Lines | None]
 
 
 class Solver(Loosening):

@@ -1,5 +1,6 @@
 """Whether a bound rises or falls with one of its parameters."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import sympy
@@ -22,6 +23,14 @@ class Problem(NamedTuple):
     def others(self) -> Signs:
         """What is known of the other parameters."""
         return Signs(one for one in self.signs.conditions if self.x not in one.free_symbols)
+
+    def ends(self) -> Iterator[tuple[int, Any, bool]]:
+        """For each condition that is linear in x: 1 if it is a lower end or else -1, that end, and if it is open."""
+        known = self.others
+        for gap, strict in filter(None, map(as_nonnegative, self.signs.conditions)):
+            line = linear_in(gap, self.x, self.x)
+            if line and (side := next((side for side in (1, -1) if known.positive(side * line[0])), 0)):
+                yield side, -line[1] / line[0], strict
 
 
 def problem_of(bound: Statement, variable: sympy.Symbol) -> Problem:
