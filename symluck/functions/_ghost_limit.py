@@ -86,7 +86,7 @@ class GhostLimit(CountingFunction):
         nats = sympy.log(1 / level)
         # docs/tighter.md has the argument for this estimate.
         value = (k + sympy.sqrt(2 * k * nats * (1 + m / ghost)) + nats * (1 + m / (2 * ghost))) / m + 1 / ghost
-        reason = "the binomial median, and Chernoff's bound on the ghost's share of the errors"
+        reason = "the binomial median, and Chernoff's bound on the fraction of the errors in the ghost sample"
         return Declaration(
             domain=(k >= 0, k <= m, m >= 1, level > 0, level <= 1, ghost >= 1, chance > 0, chance < 1),
             counts=(k, m, ghost),

@@ -6,7 +6,7 @@ import sympy
 from flint import fmpq
 from sympy.core.function import ArgumentIndexError
 
-from symluck._symbolic import substitute
+from symluck._symbolic import operands, substitute
 from symluck.functions._base import SpecialFunction
 from symluck.functions._divergence import BinaryKL, KLInverse
 from symluck.functions._facts import (
@@ -42,20 +42,6 @@ from symluck.numerics.ranges import (
 _LARGEST_EXACT = 2000
 
 
-class _SpeltOut(SpecialFunction):
-    """A function with an explicit formula, which is kept whole because its parts do not show how it moves."""
-
-    @staticmethod
-    def _formula(*args: Any) -> Any:
-        raise NotImplementedError
-
-    def fdiff(self, argindex: int = 1) -> sympy.Expr:
-        if not 1 <= argindex <= len(self.args):
-            raise ArgumentIndexError(self, argindex)
-        slots = [sympy.Dummy(positive=True) for _ in self.args]
-        return substitute(self._formula(*slots).diff(slots[argindex - 1]), dict(zip(slots, self.args, strict=True)))
-
-
 def _swap_span(q: Span, c: Span) -> Span:
     """The values are at two corners. Where one case applies throughout, the rate is that of its formula."""
     corners, u = declared_span(SwapKLInverse, q, c), kl_inverse_span(q, c)
@@ -86,7 +72,7 @@ def _swap_growth(q: Growth, c: Growth) -> Growth:
     return declared_growth(SwapKLInverse, q, c)
 
 
-class SwapKLInverse(_SpeltOut):
+class SwapKLInverse(SpecialFunction):
     """With u = KLInverse(q, c): u if u² <= q, and otherwise min(1, q + (u - q)²/(u(1 - u)))."""
 
     _operation = Operation(swap_kl_inverse, span=_swap_span, growth=_swap_growth, probability=True)
@@ -125,6 +111,12 @@ class SwapKLInverse(_SpeltOut):
     def eval(cls, q: sympy.Expr, c: sympy.Expr) -> sympy.Expr | None:
         return q if q == 1 or c.is_zero else None
 
+    def fdiff(self, argindex: int = 1) -> sympy.Expr:
+        if argindex not in (1, 2):
+            raise ArgumentIndexError(self, argindex)
+        slots = [sympy.Dummy(positive=True) for _ in self.args]
+        return substitute(self._formula(*slots).diff(slots[argindex - 1]), dict(zip(slots, self.args, strict=True)))
+
     def _eval_rewrite_as_Piecewise(self, *args: sympy.Expr, **hints: Any) -> Any:
         return self._formula(*args)
 
@@ -140,7 +132,7 @@ def _peak_span(k: Span, n: Span) -> Span:
     return Span(corners.value, rate=lambda: binomial_peak_rate(k, n)) if k.value.lo > 0 else corners
 
 
-class BinomialPeak(_SpeltOut):
+class BinomialPeak(SpecialFunction):
     """C(n, k) (k/n)^k (1 - k/n)^(n - k), with 0^0 = 1: the largest that P(Bin(n, p) = k) is for any p."""
 
     _operation = Operation(binomial_peak, on_rationals(_exact_peak), _peak_span, binomial_peak_growth, probability=True)
@@ -169,6 +161,15 @@ class BinomialPeak(_SpeltOut):
     @classmethod
     def eval(cls, k: sympy.Expr, n: sympy.Expr) -> sympy.Expr | None:
         return sympy.S.One if k.is_zero or k == n else None
+
+    def fdiff(self, argindex: int = 1) -> sympy.Expr:
+        """The function times the derivative of its logarithm."""
+        if argindex not in (1, 2):
+            raise ArgumentIndexError(self, argindex)
+        k, n = operands(self)
+        x = k if argindex == 1 else n
+        slope = sympy.polygamma(0, x + 1) - sympy.polygamma(0, n - k + 1) + sympy.log((n - k) / x)
+        return self * (-slope if argindex == 1 else slope)
 
     def _latex(self, printer: Any, exp: str | None = None) -> str:
         slots = sympy.symbols("k n", cls=sympy.Dummy)

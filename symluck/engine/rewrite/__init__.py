@@ -2,6 +2,7 @@
 
 from symluck.engine.rewrite._conditions import finite_cases, plain_condition, still_needed
 from symluck.engine.rewrite._derivative import derivative
+from symluck.engine.rewrite._logarithms import number_and_rest
 from symluck.engine.rewrite._normal_form import normal_form
 from symluck.engine.rewrite._operations import asymptotic, differentiated, in_normal_form, relaxed, simplified
 from symluck.engine.rewrite._powers import powers_of

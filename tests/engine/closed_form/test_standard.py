@@ -126,6 +126,12 @@ def test_an_order_states_the_range_that_it_needs():
         (sl.bounds.vc, "textbook", "4.57*(d*log(15.7/epsilon) + log(4/delta))/epsilon"),
         (sl.bounds.vc, "soft", "(d + log(1/delta))/epsilon"),
         (sl.bounds.algorithmic_luckiness, "textbook", "2*(d + log2(4/delta))/epsilon"),
+        (sl.bounds.vc_consistent, "textbook", "1.59*(1/epsilon + 1)*(d*log(10.9/epsilon) + log(1/delta))"),
+        (
+            sl.Bound("4 (d ln(2) + ln(8/delta))/(3 n) + ln(2)/n"),
+            "textbook",
+            "0.925*(d + log2(13.5/delta))/epsilon",  # (4/3) ln 2 = 0.92420 and 8 · 2^(3/4) = 13.454
+        ),
         (sl.Bound("3 L n^(-1/(d + 2))"), "order", "(3*L/epsilon)**(d + 2)"),
     ],
 )

@@ -22,7 +22,7 @@ from symluck._symbolic import (
     transform_around,
     variables,
 )
-from symluck.engine.rewrite import normal_form
+from symluck.engine.rewrite import normal_form, number_and_rest
 from symluck.engine.rules.solver._collecting import LogSum, added, collected, log_sum_of, with_positive_factors, written
 from symluck.engine.rules.solver._lemmas import ROUNDING
 from symluck.engine.rules.solver._proof_log import Line, ProofLog, line_for
@@ -74,7 +74,11 @@ def tidied(size: Expr, m: Expr, known: Hypotheses, log: ProofLog, textbook: bool
         chain.extend("==", normal_form(chain.size, known), Step("rearranging"))
     elif textbook:
         _shorten(chain, log)
-        number, rest = _leading_number(chain.size)
+        unit = _change_base(chain)
+        with suppress(Unproved):
+            monotone = _Rounding(known, log.digits, unit).step(chain.size)
+            chain.extend("<=", monotone.after, Step("rounding the constants up", monotone=monotone))
+        number, rest = _leading_number(chain.size, unit)
         if known.positive(number) and (rounded := _rounded(number, 1, log.digits)) != number:
             values = {"a": number, "b": rounded, "u": rest, "x": m}
             step = Step("rounding the leading constant up", lemma=ROUNDING, values=values)
@@ -94,18 +98,21 @@ def _remove_ceilings(chain: _Chain) -> None:
 
 
 def _restore_target(chain: _Chain, slack: Symbol, log: ProofLog) -> None:
-    """With the slack γ = T − c, a·γ + b·c is at most a·T. That is used where 2a/3 ≤ b < a."""
+    """With the slack γ = T − c, a·γ + b·c is at most max(a, b)·T. That is used where 2/3 ≤ b/a ≤ 3/2."""
     c = log.target - log.definitions[slack]
     for total in sympy.ordered(chain.size.atoms(sympy.Add)) if chain.known.nonnegative(c) and c != 0 else ():
         line = linear_in(total, slack, slack)
         ratio = sympy.cancel(line.intercept / (line.slope * c)) if line else sympy.S.Zero
-        if line and line.slope.is_positive and ratio.is_number and sympy.Rational(2, 3) <= ratio < 1:
-            chain.raise_part(total, line.slope * log.target, f"by the definition of {slack}", log.definition(slack))
+        is_close = ratio.is_number and ratio != 1 and sympy.Rational(2, 3) <= ratio <= sympy.Rational(3, 2)
+        if line and line.slope.is_positive and is_close:
+            above = line.slope * sympy.Max(1, ratio) * log.target
+            chain.raise_part(total, above, f"by the definition of {slack}", log.definition(slack))
 
 
 def _shorten(chain: _Chain, log: ProofLog) -> None:
-    """Collect the logarithms, absorb the lower terms, and round the inner constants."""
+    """Collect the logarithms, and absorb the lower terms."""
     known = chain.known
+    _separate_roots(chain)
     chain.extend("==", collected(chain.size, known), Step("collecting terms"))
     for slack, value in log.definitions.items():
         if value.is_Add:  # a constant term and the slack above it add up to the target
@@ -124,14 +131,44 @@ def _shorten(chain: _Chain, log: ProofLog) -> None:
     rearranged = transform_around(partial(normal_form, known=known), chain.size, logs)
     if _count_constants(rearranged) <= _count_constants(chain.size):
         chain.extend("==", rearranged, Step("rearranging"))
-    with suppress(Unproved):
-        monotone = _Rounding(known, log.digits).step(chain.size)
-        chain.extend("<=", monotone.after, Step("rounding the constants up", monotone=monotone))
 
 
-def _leading_number(expr: Expr) -> tuple[Expr, Expr]:
-    factors = factors_of(expr)
-    return sympy.Mul(*(x for x in factors if x.is_number)), sympy.Mul(*(x for x in factors if not x.is_number))
+def _separate_roots(chain: _Chain) -> None:
+    """(√x + √y)² ≤ 2x + 2y."""
+    for square in sympy.ordered(chain.size.atoms(sympy.Pow)):
+        terms = terms_of(square.base) if square.exp == 2 else ()
+        if len(terms) == 2 and all(_has_root(term) and not _has_root(term**2) for term in terms):
+            chain.raise_part(square, 2 * terms[0] ** 2 + 2 * terms[1] ** 2, "(x + y)² ≤ 2x² + 2y²")
+
+
+def _has_root(product: Expr) -> bool:
+    return any(not factor.as_base_exp()[1].is_Integer for factor in factors_of(number_and_rest(product)[1]))
+
+
+def _change_base(chain: _Chain) -> Expr:
+    """Write the logarithms to the base 2 if that leaves fewer constants. Return ln b for the base b that is used."""
+    unit = sympy.log(2)
+    in_bits, logarithms = _in_units(chain.size, unit)
+    if logarithms and chain.size.has(unit):
+        in_bits = normal_form(in_bits, chain.known)
+        if _count_constants(in_bits) < _count_constants(chain.size):
+            chain.extend("==", substitute(in_bits, logarithms), Step("changing the base of the logarithms"))
+            return unit
+    return sympy.S.One
+
+
+def _in_units(formula: Expr, unit: Expr) -> tuple[Expr, dict[Symbol, Expr]]:
+    """The formula with a symbol for each ln(x)/unit, and what those symbols stand for."""
+    slots = {log: sympy.Dummy(real=True) for log in sympy.ordered(formula.atoms(sympy.log)) if log.free_symbols}
+    in_units = formula.xreplace({log: slot * unit for log, slot in slots.items()})
+    return in_units, {slot: log / unit for log, slot in slots.items()}
+
+
+def _leading_number(expr: Expr, unit: Expr = sympy.S.One) -> tuple[Expr, Expr]:
+    """The constant factor, and the rest. A logarithm in the rest keeps its division by the unit."""
+    number, rest = number_and_rest(expr)
+    has_logarithm = any(isinstance(factor, sympy.log) for factor in factors_of(rest))
+    return (number * unit, rest / unit) if has_logarithm and number != 1 else (number, rest)
 
 
 def _is_short(number: Expr) -> bool:
@@ -145,10 +182,10 @@ def _is_short(number: Expr) -> bool:
 
 def _has_short_constants(formula: Expr, base: int) -> bool:
     """Whether every constant is short, once the logarithms are written to the given base."""
-    logs = {log: sympy.Dummy(positive=True) for log in formula.atoms(sympy.log) if log.free_symbols}
+    logs = (log for log in formula.atoms(sympy.log) if log.free_symbols)
     if not all(_is_short(number) for log in logs for number in _constants(log.args[0])):
         return False
-    in_base = formula.xreplace({log: slot * sympy.log(base) for log, slot in logs.items()})
+    in_base, _ = _in_units(formula, sympy.log(base))
     return all(map(_is_short, _constants(sympy.factor_terms(in_base))))
 
 
@@ -165,8 +202,8 @@ def _count_constants(formula: Expr) -> int:
 
 
 def _rounded(number: Expr, side: int, digits: int) -> Expr:
-    """A constant as it is if it is short, and otherwise to so many digits, on the given side."""
-    if _is_short(number):
+    """A constant as it is if it is short or is ln 2, and otherwise to so many digits, on the given side."""
+    if _is_short(number) or number == sympy.log(2):
         return number
     try:
         value = Evaluation({}).accurate(compile_expression(number), 64 + 4 * digits, digits)
@@ -185,14 +222,15 @@ def _holds_in_general(known: Hypotheses, condition: Boolean, granted: Boolean | 
 class _Rounding(MonotoneRewriter):
     """Rounds each constant that sums, products, powers and logarithms lead to."""
 
-    def __init__(self, known: Hypotheses, digits: int) -> None:
+    def __init__(self, known: Hypotheses, digits: int, unit: Expr) -> None:
         super().__init__(partial(_holds_in_general, known))
+        self._unit = unit
         self._rounded = partial(_rounded, digits=digits)
 
     def contains_target(self, formula: Expr) -> bool:
         if formula.is_number:
             return bool(self._rounded(formula, 1) != formula)
-        if formula.is_Mul and self.contains_target(_leading_number(formula)[0]):
+        if formula.is_Mul and self.contains_target(_leading_number(formula, self._unit)[0]):
             return True
         if isinstance(formula, sympy.Pow):
             return not formula.base.is_number and self.contains_target(formula.base)
@@ -203,14 +241,15 @@ class _Rounding(MonotoneRewriter):
     def replace_part(self, formula: Expr, side: int) -> Expr | None:
         if formula.is_number:
             return self.slot(formula, self._rounded(formula, side))
-        number, rest = _leading_number(formula)
+        number, rest = number_and_rest(formula)
         if number == 1:
             return None
-        direction = self._sign(number)
-        if not (self.contains_target(number) and self.holds(relation(rest, ">=", 0))):
+        direction, coefficient = self._sign(number), _leading_number(formula, self._unit)[0]
+        if not (self.contains_target(coefficient) and self.holds(relation(rest, ">=", 0))):
             return number * self.rewrite(rest, side * direction)
         inner = self._from_zero(rest, side * direction)
-        return direction * self.slot(direction * number, self._rounded(direction * number, side * direction)) * inner
+        size = direction * coefficient
+        return number / size * self.slot(size, self._rounded(size, side * direction)) * inner
 
 
 def _absorptions(size: Expr, known: Hypotheses) -> Iterator[tuple[MonotoneStep, "_Absorption"]]:
@@ -272,7 +311,7 @@ def _absorbed_constant(log_sum: LogSum, weight: Expr, known: Hypotheses) -> Iter
 
 
 def _absorbed_logarithm(log_sum: LogSum, weight: Expr, x: Expr, known: Hypotheses) -> Iterator[_Absorption]:
-    """The logarithm of an x that is linear in one symbol cancels a like one, or is at most x - 1."""
+    """The logarithm of an x that is linear in one symbol cancels a like one, or is at most x - 1 or ln 2."""
     row, symbols = log_sum[weight], variables(x)
     line = linear_in(x, symbols[0], symbols[0]) if len(symbols) == 1 else None
     if line is None or not line.slope.is_positive:
@@ -292,3 +331,5 @@ def _absorbed_logarithm(log_sum: LogSum, weight: Expr, x: Expr, known: Hypothese
                 yield _Absorption(paired * sympy.log(ratio), paired * sympy.log(2), "this ratio is at most 2")
     if len(log_sum.get(weight * symbol, ())) > 1 and k * line.slope <= _allowance(log_sum, weight * symbol):
         yield _Absorption(k * weight * sympy.log(x), k * weight * (x - 1), "ln x ≤ x - 1")
+    if line.intercept == 1 and len(row) > 1 and known.nonnegative(symbol) and known.nonnegative(2 - x):
+        yield _Absorption(k * weight * sympy.log(x), k * weight * sympy.log(2), f"{x} is at most 2")
