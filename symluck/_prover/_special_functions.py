@@ -5,7 +5,7 @@ small integers is then evaluated exactly. Any other call becomes an atom, with t
 
 - the function's range and, in a thorough search, its elementary upper and lower bounds;
 - its order relative to each earlier call of the same function, where the declared monotonicity decides that;
-- f(g(y)) = y, where g is an inverse that is defined implicitly.
+- f(g(y)) = y, where g is an inverse that is defined implicitly, or that of an error function.
 
 Lambert's W is described by its defining equation.
 """
@@ -58,8 +58,8 @@ class SpecialFunctionProver(ExpressionProver):
         return self.is_nonnegative(self.translate(k)) and self.proves_directly(relation(k, "<=", n))
 
     def _call_atom(self, call: Expr, facts: Facts, arguments: list[RationalFunction]) -> RationalFunction:
-        is_integer = facts.whole_with is not None and all(
-            self.is_integer(self.translate(argument)) for argument in facts.whole_with
+        is_integer = facts.integer_with is not None and all(
+            self.is_integer(self.translate(argument)) for argument in facts.integer_with
         )
         is_count = is_integer and all(map(self.is_nonnegative, arguments))
         key = (call.func, *(self.normalise(argument).key for argument in arguments))
@@ -74,6 +74,8 @@ class SpecialFunctionProver(ExpressionProver):
                 if self._is_monotone_between(other, call, direction):
                     self.add_fact((result - value) * direction)
         self._add_inverse_equations(call, arguments)
+        if isinstance(call, sympy.erfinv | sympy.erfcinv):
+            self._add_zero(self.translate(call.inverse()(call, evaluate=False)) - arguments[0])
         if isinstance(call, BinomialSum) and is_count:
             self.add_fact(result - self.translate(sympy.binomial(*call.args, evaluate=False)))
         return result
@@ -107,11 +109,13 @@ class SpecialFunctionProver(ExpressionProver):
 
     def _is_monotone_between(self, first: Expr, second: Expr, direction: int) -> bool:
         """Whether the declared monotonicity shows second ≥ first (direction 1), or second ≤ first (direction -1)."""
+        # A proof may compare many counting functions, and a thorough search for each pair would reach the work cap.
+        is_thorough = self.thorough and isinstance(first, sympy.erf | sympy.erfc)
         for position, (old, new) in enumerate(zip(operands(first), operands(second), strict=True)):
             step = self.translate(new) - self.translate(old)
             trends = zip(*(facts.trends[position] for facts in map(facts_of, (first, second)) if facts), strict=True)
             if not step.is_zero() and not any(
-                self.is_nonnegative(step * (direction * start.direction))
+                self.is_nonnegative(step * (direction * start.direction), thorough=is_thorough)
                 and all(map(self.proves_directly, start.conditions + end.conditions))
                 for start, end in trends
             ):

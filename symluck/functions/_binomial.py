@@ -45,7 +45,7 @@ def power_estimates(n: Any, d: Any) -> tuple[Estimate, Estimate]:
         return Estimate(side, base**d, reason, (sympy.Le(1, d), d <= n), d * sympy.log(base), through=BinomialSum(n, d))
 
     # The upper one holds for every d > 0, and tends to 1 with d.
-    above = power(1, sympy.E * n / d, "Sauer's bound")._replace(in_the_limit=(sympy.Le(0, d), d <= n), lemma="lemma-18")
+    above = power(1, sympy.E * n / d, "Sauer's lemma")._replace(in_the_limit=(sympy.Le(0, d), d <= n), lemma="lemma-18")
     return above, power(-1, n / d, "each factor of a binomial coefficient is at least the first")
 
 
@@ -106,7 +106,7 @@ class BinomialSum(SpecialFunction):
         return Declaration(
             domain=(n >= 0,),
             range=(*NONNEGATIVE, Estimate(-1, sympy.S.One, "the sum's first term is 1", (d >= 0,))),
-            whole_with=(n, d),
+            integer_with=(n, d),
             trends=((Trend(1, (d >= 0,)),), RISES),
             relaxations=power_estimates(n, d),
             regimes=(
@@ -158,7 +158,7 @@ class BinomialCDF(SpecialFunction):
 
     Notes
     -----
-    Between whole k and n it is continued by the regularised incomplete beta function, as :math:`I_{1-p}(n - k, k + 1)`.
+    For real k and n it is continued by the regularised incomplete beta function, as :math:`I_{1-p}(n - k, k + 1)`.
     In a derivative, ``BinomialCDFDerivative(k, n, p, i, j)`` stands for it differentiated i times in k and j times in
     n. ``rewrite(sympy.Sum)`` writes the sum out.
 

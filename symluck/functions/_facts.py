@@ -68,14 +68,14 @@ class Regime(NamedTuple):
 class Declaration(NamedTuple):
     """What a function says of itself, in terms of its arguments. Every fact is meant inside the domain.
 
-    `counts` are the arguments that must be whole. The value is whole if all of `whole_with` are; None claims nothing.
-    An `elementary` function may be left standing in a relaxed formula.
+    `counts` are the arguments that must be integers. The value is an integer if all of `integer_with` are;
+    None claims nothing. An `elementary` function may be left standing in a relaxed formula.
     """
 
     domain: Conditions = ()
     counts: tuple[Any, ...] = ()
     range: tuple[Estimate, ...] = ()
-    whole_with: tuple[Any, ...] | None = None
+    integer_with: tuple[Any, ...] | None = None
     trends: tuple[tuple[Trend, ...], ...] = ()
     relaxations: tuple[Estimate, ...] = ()
     inverse: Callable[[Any], Inverse] | None = None
@@ -106,7 +106,7 @@ class Facts:
 
     @cached_property
     def domain(self) -> Conditions:
-        """The relations that the arguments must meet, wholeness included."""
+        """The relations that the arguments must meet, integrality included."""
         counts = [
             integrality(count) for count in instantiate(self.general.counts, self.arguments) if not count.is_integer
         ]
@@ -118,9 +118,11 @@ class Facts:
         return tuple(instantiate(self.general.range, self.arguments))
 
     @cached_property
-    def whole_with(self) -> tuple[Any, ...] | None:
-        """The value is whole if all of these are. None claims nothing."""
-        return None if self.general.whole_with is None else tuple(instantiate(self.general.whole_with, self.arguments))
+    def integer_with(self) -> tuple[Any, ...] | None:
+        """The value is an integer if all of these are. None claims nothing."""
+        return (
+            None if self.general.integer_with is None else tuple(instantiate(self.general.integer_with, self.arguments))
+        )
 
     @cached_property
     def trends(self) -> tuple[tuple[Trend, ...], ...]:

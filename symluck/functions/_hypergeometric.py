@@ -41,7 +41,8 @@ class HypergeometricCDF(CountingFunction):
     Raises
     ------
     DomainError
-        On evaluation, if an argument is not whole or is out of range. Also on differentiation, as it has no derivative.
+        On evaluation, if an argument is not an integer or is out of range. Also on differentiation, as it has no
+        derivative.
 
     Examples
     --------
@@ -101,7 +102,8 @@ class HypergeometricTailInverse(CountingFunction):
     Raises
     ------
     DomainError
-        On evaluation, if a count is not whole or is out of range. Also on differentiation, as it has no derivative.
+        On evaluation, if a count is not an integer or is out of range. Also on differentiation, as it has no
+        derivative.
 
     Examples
     --------
@@ -129,7 +131,7 @@ class HypergeometricTailInverse(CountingFunction):
             domain=(k >= 0, k < n, n <= N, delta > 0, delta <= 1),
             counts=(k, n, N),
             range=(*NONNEGATIVE, Estimate(1, N, "no more items can be marked than there are")),
-            whole_with=(),
+            integer_with=(),
             trends=(RISES, FALLS, FALLS, RISES),
             relaxations=(share._replace(value=N * share.value + 1),),
             inverse=lambda y: Inverse(HypergeometricCDF(k, n, y, N) <= delta, (integrality(y), y >= 0, y <= N)),
@@ -141,7 +143,7 @@ class HypergeometricTailInverse(CountingFunction):
         return None if k == n else cls._small_exact_value(k, n, delta, N)
 
     def _operands(self) -> tuple[sympy.Expr, ...]:
-        # Over a range of n, the ghost size N - n is known far better than N and n apart.
+        # Over a range of n, the ghost sample size N - n is known far better than N and n apart.
         k, n, delta, total = self.args
         return k, n, delta, total - n
 

@@ -1,4 +1,4 @@
-"""The facts of SymPy's own counting functions, and the one way to ask for the facts of any call."""
+"""The facts of SymPy's own counting and error functions, and the one way to ask for the facts of any call."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -11,12 +11,14 @@ from sympy.concrete.expr_with_limits import ExprWithLimits
 from symluck._symbolic import relation
 from symluck.functions._base import SpecialFunction
 from symluck.functions._binomial import power_estimates
-from symluck.functions._facts import RISES, Declaration, Estimate, Facts, Regime, Trend
+from symluck.functions._facts import FALLS, RISES, Declaration, Estimate, Facts, Regime, Trend
+
+_IS_A_PROBABILITY = "erfc(x)/2 = (1 - erf(x))/2 is a Gaussian tail probability"
 
 
 def _rounding(x: Any, *estimates: Estimate) -> Declaration:
     regimes = (Regime(x, S.One, large=(x,)), Regime(x, S.One, large=(-x,)))
-    return Declaration(whole_with=(), trends=(RISES,), relaxations=estimates, regimes=regimes)
+    return Declaration(integer_with=(), trends=(RISES,), relaxations=estimates, regimes=regimes)
 
 
 def _ceiling(x: Any) -> Declaration:
@@ -32,13 +34,13 @@ def _floor(x: Any) -> Declaration:
 
 
 def _binomial(n: Any, k: Any) -> Declaration:
-    # Outside 0 <= k <= n it has a value too, unless n is a negative integer and k is not whole.
+    # Outside 0 <= k <= n it has a value too, unless n is a negative integer and k is not an integer.
     above, below = power_estimates(n, k)
     top = n**k / sympy.factorial(k)
     by_gammas = loggamma(n + 1) - loggamma(k + 1) - loggamma(n - k + 1)
     return Declaration(
         range=(Estimate(-1, S.One, "there is at least one way to choose", (k >= 0, k <= n)),),
-        whole_with=(n, k),
+        integer_with=(n, k),
         trends=(
             (Trend(1, (k >= 0, k <= n)),),
             (Trend(1, (k >= 0, 2 * k <= n)), Trend(-1, (n <= 2 * k, k <= n))),
@@ -63,7 +65,7 @@ def _factorial(x: Any) -> Declaration:
     return Declaration(
         domain=(x > -1,),
         range=(Estimate(-1, S.Half, "the gamma function stays above 1/2"), Estimate(-1, S.One, "x! ≥ 1", (x >= 1,))),
-        whole_with=(x,),
+        integer_with=(x,),
         trends=((Trend(1, (x >= 1,)),),),
         relaxations=(stirling(1, E), stirling(-1, sqrt(2 * pi))),
         regimes=(Regime(loggamma(x + 1), large=(x,), of_logarithm=True),),
@@ -84,6 +86,27 @@ def _log_gamma(x: Any) -> Declaration:
     return Declaration(domain=(x > 0,), trends=((Trend(1, (x >= 2,)),),), regimes=(_stirling(x),), elementary=True)
 
 
+def _error_function(x: sympy.Expr) -> Declaration:
+    ends = Estimate(1, S.One, _IS_A_PROBABILITY), Estimate(-1, S.NegativeOne, _IS_A_PROBABILITY)
+    sign = Estimate(-1, S.Zero, _IS_A_PROBABILITY, (x >= 0,))
+    return Declaration(domain=(sympy.true,), range=(*ends, sign), trends=(RISES,), elementary=True)
+
+
+def _complementary_error_function(x: sympy.Expr) -> Declaration:
+    ends = Estimate(1, S(2), _IS_A_PROBABILITY), Estimate(-1, S.Zero, _IS_A_PROBABILITY)
+    return Declaration(domain=(sympy.true,), range=ends, trends=(FALLS,), elementary=True)
+
+
+def _inverse_error_function(y: sympy.Expr) -> Declaration:
+    sign = Estimate(-1, S.Zero, "erf(0) = 0", (y >= 0,))
+    return Declaration(domain=(y > -1, y < 1), range=(sign,), trends=(RISES,), elementary=True)
+
+
+def _inverse_complementary_error_function(y: sympy.Expr) -> Declaration:
+    sign = Estimate(-1, S.Zero, "erfc(0) = 1", (y <= 1,))
+    return Declaration(domain=(y > 0, y < 2), range=(sign,), trends=(FALLS,), elementary=True)
+
+
 _OF_SYMPY: dict[type, Callable[..., Declaration]] = {
     sympy.ceiling: _ceiling,
     sympy.floor: _floor,
@@ -91,6 +114,10 @@ _OF_SYMPY: dict[type, Callable[..., Declaration]] = {
     sympy.factorial: _factorial,
     sympy.gamma: _gamma,
     sympy.loggamma: _log_gamma,
+    sympy.erf: _error_function,
+    sympy.erfc: _complementary_error_function,
+    sympy.erfinv: _inverse_error_function,
+    sympy.erfcinv: _inverse_complementary_error_function,
 }
 
 

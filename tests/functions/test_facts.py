@@ -28,6 +28,10 @@ POINTS = {
     sympy.factorial: (REALS,),
     sympy.ceiling: (REALS,),
     sympy.floor: (REALS,),
+    sympy.erf: ([-2, *REALS],),
+    sympy.erfc: ([-2, *REALS],),
+    sympy.erfinv: ([Rational(-1, 2), *CHANCES],),
+    sympy.erfcinv: ([*CHANCES, Rational(3, 2)],),
 }
 
 

@@ -76,8 +76,10 @@ class Relaxation(MonotoneRewriter):
         if self._variable is not None and self._variable not in call.free_symbols:
             return False
         facts = facts_of(call)
+        if facts is None or not facts.general.elementary:
+            return facts is not None
         # A factorial is elementary to read, but no formula can be solved through it.
-        return facts is not None and (not facts.general.elementary or self._variable is not None)
+        return self._variable is not None and bool(facts.general.relaxations)
 
     def replace_part(self, formula: Expr, side: int) -> Expr | None:
         if isinstance(formula, sympy.Abs):

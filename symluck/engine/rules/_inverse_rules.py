@@ -149,6 +149,7 @@ def invert_error_function(goal: Goal, solver: Solver) -> Inversion | None:
     inverse, direction, lowest = (sympy.erfinv, 1, -1) if isinstance(call, sympy.erf) else (sympy.erfcinv, -1, 0)
     solver.require(relation(level, ">", lowest))
     solver.require(relation(level, "<", lowest + 2))
+    solver.require_nondegenerate(relation(inverse(level), ">", 0))
     return Inversion(_BY_DEFINITION, Goal(operands(call)[0], inverse(level), side * direction), None)
 
 
@@ -168,7 +169,7 @@ def invert_special_function(goal: Goal, solver: Solver) -> Inversion | None:
     call, facts = goal.formula, facts_of(goal.formula)
     if facts is None or goal.side < 0:
         return None
-    inverse = facts.inverse(construct(sympy.floor, [goal.level]) if facts.whole_with == () else goal.level)
+    inverse = facts.inverse(construct(sympy.floor, [goal.level]) if facts.integer_with == () else goal.level)
     if inverse is None or (any(map(solver.varies, inverse.conditions)) and not solver.finds_threshold):
         return None
     smaller, larger = inverse.relation.lts, inverse.relation.gts
