@@ -64,7 +64,7 @@ class NoSolution(SymluckError, ValueError):
     ...     sl.bounds.hoeffding.min_samples(epsilon=0.1, rhat=0.2, delta=0.05)
     ... except sl.NoSolution as error:
     ...     print(error)
-    hoeffding never stays at or under epsilon=0.1: as m grows it tends to its floor, 0.2.
+    hoeffding never stays at or under epsilon=0.1: as m grows it tends to 0.2.
     """
 
 

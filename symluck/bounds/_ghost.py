@@ -10,13 +10,13 @@ from symluck.numerics.arithmetic import with_flint_lock
 
 # A larger ghost is as good as an infinite one, and only costs more patterns.
 _MOST_GHOSTS_PER_EXAMPLE = 1000
-# A rule that looks at m alone, as the ghost size must not depend on the errors observed.
+# A rule that looks at m alone, as the ghost sample size must not depend on the errors observed.
 _USUAL_GHOSTS_PER_EXAMPLE = 4
 
 
 @with_flint_lock
 def best_ghost_size(*, m: object, k: object, d: object, delta: object) -> int:
-    """Choose the ghost size g that makes the hypergeometric bound tightest.
+    """Choose the ghost sample size g that makes the hypergeometric bound tightest.
 
     Parameters
     ----------

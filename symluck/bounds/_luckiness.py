@@ -13,7 +13,7 @@ from symluck._symbolic.printing import formula_text
 from symluck._text import printable, quoted
 from symluck.bounds import _theorems
 from symluck.bounds._common import BOUNDED_LOSS, LUCKINESS, NO_TRAINING_ERROR, ZERO_ONE_LOSS, lg
-from symluck.bounds._refined import DISTINCT, FORMS, Price
+from symluck.bounds._refined import DISTINCT, FORMS, Penalty
 from symluck.engine import RISK, Bound, Provenance, Transformation, bound_from, statement_of
 from symluck.errors import DomainError
 from symluck.numerics.arithmetic import with_flint_lock
@@ -153,22 +153,22 @@ class Luckiness:
         theorem, formula = FORMS[form]
         omega, scale, conditions = self._cover(delta)
         if self.fixed:
-            price = Price(omega, _logarithm(omega, sympy.log))
+            penalty = Penalty(omega, _logarithm(omega, sympy.log))
         elif scale == 0:
             count = omega if _is_at_least_one(omega, conditions) else construct(sympy.Max, [sympy.S.One, omega])
             nats = _logarithm(count, sympy.log)
             share = sympy.Rational(3, 4)
-            price = Price(share * count * (2 + nats) ** 2, nats + 2 * sympy.log(2 + nats) + sympy.log(share))
+            penalty = Penalty(share * count * (2 + nats) ** 2, nats + 2 * sympy.log(2 + nats) + sympy.log(share))
         else:
             bits = _integer_bits(omega, conditions)
             size = construct(sympy.Pow, [sympy.S(2), bits]) * (bits + 1) * (bits + 2)
-            price = Price(size, bits * sympy.log(2) + sympy.log(bits + 1) + sympy.log(bits + 2))
-        # The price goes in with the scale, so that a tau inside it is left alone.
-        slots = Price(sympy.Dummy(positive=True), sympy.Dummy(nonnegative=True))
-        values = {tau: scale, **dict(zip(slots, price, strict=True))}
-        in_bits = lg(price.size) if form == "exact" else price.nats / sympy.log(2)
-        penalty = {} if self.fixed else {"penalty": price.size}
-        provenance = _provenance(theorem(), omega, {d: in_bits, delta: delta, tau: scale}, penalty)
+            penalty = Penalty(size, bits * sympy.log(2) + sympy.log(bits + 1) + sympy.log(bits + 2))
+        # The penalty goes in with the scale, so that a tau inside it is left alone.
+        slots = Penalty(sympy.Dummy(positive=True), sympy.Dummy(nonnegative=True))
+        values = {tau: scale, **dict(zip(slots, penalty, strict=True))}
+        in_bits = lg(penalty.size) if form == "exact" else penalty.nats / sympy.log(2)
+        constants = {} if self.fixed else {"penalty": penalty.size}
+        provenance = _provenance(theorem(), omega, {d: in_bits, delta: delta, tau: scale}, constants)
         conditions += statement_of(theorem()).conditions
         return _Instance(substitute(formula(slots), values), conditions, provenance)
 
@@ -218,7 +218,7 @@ class Luckiness:
         Parameters
         ----------
         agnostic : bool
-            Take Theorem 9, for any loss in [0, 1] and any training risk ``rhat``.
+            Take Theorem 9, for any loss in [0, 1] and any empirical risk ``rhat``.
         sharp : bool
             Take symluck's sharper constants for Theorem 8 or 9.
         form : {"exact", "fast", "bernstein"}, optional

@@ -1,4 +1,4 @@
-"""The luckiness theorems at full strength. Each is a formula in the price W that is paid for the lucky set's cover."""
+"""The luckiness theorems at full strength. Each is a formula in the penalty W for the lucky set's cover."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,7 +13,7 @@ from symluck.lemmas import PAPER, Builder, with_dependence
 from symluck.symbols import d, delta, k, m, rhat, tau
 
 
-class Price(NamedTuple):
+class Penalty(NamedTuple):
     """W, and its natural logarithm as it is best written."""
 
     size: Expr
@@ -26,21 +26,21 @@ def _swap_limit(risk: Expr, nats: Expr) -> Expr:
     return risk + 2 * sqrt(risk * nats / m) + bits / m
 
 
-def _exact(price: Price) -> Expr:
-    return GhostLimit(k, m, delta / (12 * price.size), m, Rational(1, 3))
+def _exact(penalty: Penalty) -> Expr:
+    return GhostLimit(k, m, delta / (12 * penalty.size), m, Rational(1, 3))
 
 
-def _fast(price: Price) -> Expr:
-    return _swap_limit(rhat, price.nats + log(8 / delta))
+def _fast(penalty: Penalty) -> Expr:
+    return _swap_limit(rhat, penalty.nats + log(8 / delta))
 
 
-def _bernstein(price: Price) -> Expr:
+def _bernstein(penalty: Penalty) -> Expr:
     # (x + 1/2 + sqrt(x + 1/4))/m, written as a square so that it can be solved for m
-    ghost_risk = _swap_limit(rhat + 2 * tau, price.nats + log(4 / delta))
+    ghost_risk = _swap_limit(rhat + 2 * tau, penalty.nats + log(4 / delta))
     return (sqrt(ghost_risk + 1 / (4 * m)) + 1 / (2 * sqrt(m))) ** 2
 
 
-_BITS = Price(2**d, d * log(2))
+_BITS = Penalty(2**d, d * log(2))
 COUNTED_ERRORS = "the number of training errors; at k = m the bound is 1"
 DISTINCT = ", with ω a count of distinct loss patterns"
 _SMALL = [fixed_beforehand("d"), f"the luckiness is ω-small{DISTINCT}"]
@@ -86,8 +86,8 @@ def algorithmic_luckiness_bernstein() -> Bound:
     return with_dependence(bound, "tau", "d")
 
 
-# By the name that `Luckiness.bound` takes: the entry, and its formula at any price.
-FORMS: dict[str, tuple[Builder, Callable[[Price], Expr]]] = {
+# By the name that `Luckiness.bound` takes: the entry, and its formula at any penalty.
+FORMS: dict[str, tuple[Builder, Callable[[Penalty], Expr]]] = {
     "exact": (algorithmic_luckiness_exact, _exact),
     "fast": (algorithmic_luckiness_fast, _fast),
     "bernstein": (algorithmic_luckiness_bernstein, _bernstein),

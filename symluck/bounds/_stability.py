@@ -10,7 +10,7 @@ from symluck.engine import Bound
 from symluck.lemmas import PAPER
 from symluck.symbols import beta, delta, m, nu, rhat
 
-_UNIFORM = [BOUNDED_LOSS, "removing any one example moves the loss at any point by at most beta"]
+_UNIFORM = [BOUNDED_LOSS, "removing any one example changes the loss at any point by at most beta"]
 _bound = partial(risk_bound, setting=STABILITY)
 
 

@@ -69,7 +69,7 @@ def hypergeometric() -> Bound:
         Piecewise((1, Eq(k, m)), (Max(1, marked - 1 - k, evaluate=False) / g, True)),
         [integrality(d), k <= m],
         "hypergeometric",
-        assumptions=[ZERO_ONE_LOSS, _IN_CLASS, "the ghost size g is chosen without seeing k"],
+        assumptions=[ZERO_ONE_LOSS, _IN_CLASS, "the ghost sample size g is chosen without seeing k"],
         meanings=_VC_DIMENSION | {"k": "the number of training errors"},
         source="Leboeuf, LeBlanc and Marchand 2021",
     )
@@ -77,7 +77,7 @@ def hypergeometric() -> Bound:
 
 # It is not among the shared symbols, where it would lend its meaning to every user's r.
 _r = Symbol("r", positive=True)
-_EXPOSES = "the chance that the ghost sample exposes a risk above the bound"
+_EXPOSES = "the probability that the ghost sample exposes a risk above the bound"
 
 
 def vc_exact() -> Bound:
@@ -98,7 +98,7 @@ def vc_consistent() -> Bound:
         [integrality(d)],
         "vc_consistent",
         assumptions=[NO_TRAINING_ERROR, ZERO_ONE_LOSS, _IN_CLASS],
-        source="symluck's swap argument with no ghost lemma",
+        source="symluck's swap argument without the ghost-sample lemma",
         unrefereed=True,
     )
 
@@ -109,6 +109,6 @@ def vc_kl() -> Bound:
         [integrality(d)],
         "vc_kl",
         assumptions=[ZERO_ONE_LOSS, _IN_CLASS],
-        source="symluck's swap argument with no ghost lemma, and Maurer 2004",
+        source="symluck's swap argument without the ghost-sample lemma, and Maurer 2004",
         unrefereed=True,
     )

@@ -10,8 +10,8 @@ from symluck.errors import DomainError
 _MEANINGS = {
     "epsilon": "the bound on the risk that a pass is to show",
     "risk": "the true risk that you expect of the model, under epsilon",
-    "power": "the least chance that such a model passes; default: 80%",
-    "delta": "the most chance that a model worse than epsilon passes; default: 5%",
+    "power": "the least probability that such a model passes; default: 80%",
+    "delta": "the largest probability that a model worse than epsilon passes; default: 5%",
 }
 
 

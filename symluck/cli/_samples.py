@@ -136,7 +136,7 @@ def _formula(bound: "Bound", form: str, given: Mapping[str, object], missing: li
             raise
         return None
     if formula.is_infinite and missing:
-        raise NoSolution(f"{bound.name} never comes down to that target, which is at or under its floor.")
+        raise NoSolution(f"{bound.name} never comes down to that target, which is at or under its limit.")
     return formula
 
 

@@ -76,7 +76,7 @@ def plan(*, epsilon: object, risk: object, power: object = 0.8, delta: object = 
         The bound on the risk that a pass is to show, between 0 and 1.
     risk : number
         The true risk that you expect of the model. It must be under ``epsilon``, and the closer it is, the larger the
-        test. A wrong guess changes the chance of passing, but never what a pass shows.
+        test. A wrong guess changes the probability of passing, but never what a pass shows.
     power : number, default 0.8
         The minimum acceptable probability that such a model passes.
     delta : number, default 0.05

@@ -259,7 +259,7 @@ def failure_probability(
         Whether to draw a progress bar. By default one appears after two seconds, in a terminal or a notebook.
     **values
         For each parameter of a `~symluck.Bound`, a number or, if it is observed, a function of the sample. If they are
-        left out, the bound's size is m, ``rhat`` is the training risk and ``k`` is the number of training errors.
+        left out, the bound's size is m, ``rhat`` is the empirical risk and ``k`` is the number of training errors.
 
     Returns
     -------

@@ -97,7 +97,10 @@ def _from_normal_form(derived: SampleComplexity, hypotheses: tuple[Relation, ...
     plain = tuple(one for one in hypotheses if derived.log.definitions.keys().isdisjoint(one.free_symbols))
     if size == derived.threshold or not provable(relation(size, "==", written_out), plain, ()):
         return None
-    sentence = Sentence("The hypothesis can be written as {0}.", (relation(derived.size, ">=", derived.threshold),))
+    log, restated = derived.log, relation(derived.size, ">=", derived.threshold)
+    letters = tuple(log.definition(symbol) for symbol in log.definitions if derived.threshold.has(symbol))
+    template = "Put {1}. The hypothesis then reads {0}." if letters else "The hypothesis can be written as {0}."
+    sentence = Sentence(template, (restated, letters))
     steps = (
         Step("==", written_out, "symbolic", "rearranging", _using=plain),
         Step("==", derived.threshold, "symbolic", "by the definitions", _using=hypotheses, _sentences=(sentence,)),

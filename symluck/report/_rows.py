@@ -152,7 +152,7 @@ def _arguments(statement: Statement, point: Point, unknown: str | None, planning
 
 
 def _usual_choices(statement: Statement, known: Arguments, notes: list[str]) -> Arguments:
-    """The ghost size and the like, where they were left out and everything that they depend on is known."""
+    """The ghost sample size and the like, where they were left out and everything that they depend on is known."""
     values = {name: as_expression(value, name) for name, value in known.items()}
     substituted = {
         name: substitute(formula, {s: values[s.name] for s in variables(formula) if s.name in values})

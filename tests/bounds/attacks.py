@@ -34,7 +34,7 @@ def _value(name, **values):
 
 
 class Claim(NamedTuple):
-    """A bound, with its distance from the training risk multiplied by `factor`."""
+    """A bound, with its distance from the empirical risk multiplied by `factor`."""
 
     name: str
     factor: Fraction = Fraction(1)
@@ -190,7 +190,7 @@ def continual_checking(claim, thorough):
     """One hypothesis is checked after each example, and fails if the bound is ever under its risk."""
     for risk in (Fraction(1, 20), Fraction(1, 2), Fraction(9, 10)):
         for delta in DELTAS:
-            # The chance of each count of errors from `least` up, among the runs that have not failed.
+            # The probability of each count of errors from `least` up, among the runs that have not failed.
             alive, least, failed, p = [ctx.mpf(1)], 0, 0, real(risk)
             for m in range(1, 1001 if thorough else 101):
                 alive = [same * (1 - p) + fewer * p for same, fewer in zip([*alive, 0], [0, *alive], strict=True)]

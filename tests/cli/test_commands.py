@@ -160,8 +160,8 @@ def test_list_and_show(run):
         ("diff hypergeometric m", 2, "no derivative"),
         ("samples vc m=5", 2, "solved for"),
         ("samples vc d=-1", 2, "d must be at least 0"),
-        ("samples vc_agnostic eps=0.01 rhat=0.02 d=1 delta=0.1", 1, "floor, 0.02"),
-        ("samples vc_agnostic eps=0.01 rhat=0.02", 1, "floor"),
+        ("samples vc_agnostic eps=0.01 rhat=0.02 d=1 delta=0.1", 1, "tends to 0.02"),
+        ("samples vc_agnostic eps=0.01 rhat=0.02", 1, "its limit"),
         ("samples hypergeometric epsilon=.05 k=1 d=5 delta=.05", 1, "give g."),
         ("samples uniform_stability", 1, "does not fall"),
     ],
@@ -214,7 +214,7 @@ def test_a_formula_will_do_for_a_name(run):
 
 def test_samples_shows_its_working(run):
     code, out, _ = run("samples vc --form textbook --steps epsilon=0.01 d=10 delta=0.05")
-    assert code == 0 and "Sauer's bound" in out and "Passed" in out and "m >= 28504" in out
+    assert code == 0 and "Sauer's lemma" in out and "Passed" in out and "m >= 28504" in out
     assert "1.26 times the exact size" in " ".join(out.split())  # 457 (10 ln 1570 + ln 80) = 35632
     assert as_json(run, "samples vc --steps")["derivation"]["ok"]
     assert r"\textbf{Proposition.}" in run("samples vc --steps --latex")[1]

@@ -87,7 +87,8 @@ def arranged(expr: Basic) -> Basic:
 
 def _with_one_root(product: sympy.Mul) -> Expr | None:
     """2·√2·√d/√m as √(8d/m), or None if there are not several roots."""
-    roots = [arg for arg in product.args if isinstance(arg, sympy.Pow) and arg.exp in (sympy.S.Half, -sympy.S.Half)]
+    powers = (arg for arg in product.args if isinstance(arg, sympy.Pow | sympy.exp))
+    roots = [power for power in powers if power.exp in (sympy.S.Half, -sympy.S.Half)]
     if len(roots) < 2:
         return None
     number, rest = sympy.Mul(*(arg for arg in product.args if arg not in roots)).as_coeff_Mul()

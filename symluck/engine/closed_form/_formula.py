@@ -1,6 +1,6 @@
 """A bound's sample complexity as one formula, with the proof that leads to it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -46,6 +46,8 @@ class SampleComplexity(NamedTuple):
         The lines of the proof, for the checker. Each argument comes after those that it uses.
     steps
         The rules that were applied, from the bound to the threshold.
+    size_conditions
+        The bound's own conditions on the size. The threshold meets them.
     """
 
     formula: Expr
@@ -56,6 +58,7 @@ class SampleComplexity(NamedTuple):
     arguments: list[Argument]
     steps: list[AppliedRule]
     log: ProofLog
+    size_conditions: Sequence[Boolean]
 
     def sufficient_size(self) -> Expr:
         """The threshold in the bound's own symbols, and in normal form."""
@@ -166,7 +169,7 @@ def _solved(request: _Request, limit: TargetLimit | None) -> SampleComplexity:
             f"no closed form was found{reason}. A search at given numbers, as by min_samples, needs none."
         ) from None
     hypotheses = (*log.known, *assumed)
-    return SampleComplexity(log.written_out(threshold), claim, m, threshold, hypotheses, arguments, steps, log)
+    return SampleComplexity(log.written_out(threshold), claim, m, threshold, hypotheses, arguments, steps, log, on_size)
 
 
 def _is_population_limit(condition: Boolean, formula: Expr, m: Symbol, known: Hypotheses) -> bool:

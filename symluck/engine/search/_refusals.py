@@ -114,9 +114,9 @@ def _reason(search: Search, first: Probe, best: Probe, limit: Value | None) -> s
         floor = f"{rough(least.height)} at {x}={rough(least.point)}"
         return f"it grows without limit as {x} does, from a floor of about {floor}"
     if isinstance(limit, fmpq):
-        return f"as {x} grows it tends to its floor, {show(limit)}"
+        return f"as {x} grows it tends to {show(limit)}"
     if limit is not None and limit.rel_accuracy_bits() >= 20:
-        return f"as {x} grows it tends to its floor, {rough(limit)}"
+        return f"as {x} grows it tends to {rough(limit)}"
     return f"it is {rough(best.height)} at {x}={rough(best.point)}"
 
 

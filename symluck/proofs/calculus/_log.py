@@ -162,7 +162,8 @@ class DerivationLog:
                 flaw = missing_hypothesis(formula, tuple(one for one in known if one != formula))
                 if flaw is None or not isinstance(flaw.needed, Relation) or flaw.needed in known:
                     break
-                ranges = as_open_ranges(flaw.needed, self.stated) if self._is_in_parameters(flaw.needed) else []
+                written_out = substitute(flaw.needed, self.definitions, as_written=True)
+                ranges = as_open_ranges(written_out, self.stated) if self._is_in_parameters(written_out) else []
                 known += [*(one for one in ranges if one not in known), flaw.needed]
         checks: list[Chain] = []
         for condition in needed:

@@ -3,7 +3,7 @@
 import sympy
 from sympy import Expr, Symbol
 
-from symluck._symbolic import relation, variables
+from symluck._symbolic import Relation, relation, variables
 from symluck.engine import RISK, Provenance, Statement
 from symluck.proofs._events import Confidence
 from symluck.proofs._steps import Chain, Part, Sentence, relations_of
@@ -40,7 +40,11 @@ def given_bound(log: DerivationLog, bound: Statement, context: Context) -> Claim
 
 def _supposition(bound: Statement, general: Context, letters: list[Symbol]) -> Sentence:
     conditions = [general.at(one) for one in relations_of(bound.all_conditions)]
-    on_letters = tuple(one for one in conditions if not set(letters).isdisjoint(variables(one)))
+    on_letters = tuple(
+        _where_defined(one, general.at(bound.formula))
+        for one in conditions
+        if not set(letters).isdisjoint(variables(one))
+    )
     subject = general.probability if bound.is_tail else general.quantity
     clauses = []
     if on_letters and {one.lhs for one in on_letters} == set(letters) and all(one.rhs.is_number for one in on_letters):
@@ -56,6 +60,14 @@ def _supposition(bound: Statement, general: Context, letters: list[Symbol]) -> S
     template = ", ".join([opening, *clauses, claim]) if clauses else f"{opening} {claim}"
     inequality = relation(subject, "<=", general.at(bound.formula))
     return Sentence(template, (inequality, on_letters, tuple(letters), confidence, bound.source))
+
+
+def _where_defined(condition: Relation, formula: Expr) -> Relation:
+    """The condition x ≥ 0 is made strict if the formula divides by x."""
+    powers = (power for power in formula.atoms(sympy.Pow) if power.base == condition.lhs)
+    is_divisor = any(power.exp.could_extract_minus_sign() for power in powers)
+    is_sign = (condition.rel_op, condition.rhs) == (">=", 0)
+    return relation(condition.lhs, ">", 0) if is_sign and is_divisor else condition
 
 
 def luckiness_theorem(log: DerivationLog, bound: Statement, made: Provenance, context: Context) -> Claim:

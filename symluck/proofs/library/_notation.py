@@ -32,7 +32,7 @@ def at(bound: Bound, **values: object) -> Expr:
 
 
 def epsilon_is(bound: Bound) -> Eq:
-    """The hypothesis that ε is a catalogue entry's expression, minus the training risk if it has that term."""
+    """The hypothesis that ε is a catalogue entry's expression, minus the empirical risk if it has that term."""
     return Eq(epsilon, bound.expr - rhat if bound.expr.has(rhat) else bound.expr, evaluate=False)
 
 

@@ -20,6 +20,7 @@ from symluck.proofs.rendering._outline import remark_on
 # In the units of `width_of`: one of two columns on a page, and what a relation sign and its indent take of that.
 COLUMN = 37
 _SIGN_WIDTH = 5
+_THEN = ", then "
 _REVERSED = {">": "<", ">=": "<="}
 
 
@@ -168,6 +169,11 @@ class _Writer:
             tokens.append(words)
             if field is not None:
                 tokens += _tokens(sentence.parts[int(field)], style)
+        # A letter in the hypothesis of an implication is defined before the conclusion.
+        if _THEN in tokens:
+            end = tokens.index(_THEN)
+            *premise, _ = self._with_definitions([*tokens[:end], "."])
+            return [*premise, *self._with_definitions(tokens[end:])]
         return self._with_definitions(tokens)
 
     def _with_definitions(self, tokens: Paragraph) -> Paragraph:

@@ -6,7 +6,7 @@ each sentence reduces the inequality to a simpler one, until that follows from t
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import count
+from itertools import chain, count
 
 import sympy
 from sympy import Expr, Symbol
@@ -28,6 +28,8 @@ _LONGEST_UNNAMED = 2
 # The functions whose estimates are known by name.
 _RELAXED = (SpecialFunction, sympy.ceiling, sympy.floor, sympy.binomial, sympy.factorial, sympy.gamma)
 _INVERTED = (SpecialFunction, sympy.LambertW, sympy.erf, sympy.erfc)
+# The letters that stand in for a lemma's own, when the bound already uses that.
+_SPARE_LETTERS = "cqrhswv"
 _CHOICES = (sympy.Max, sympy.Min, sympy.Abs, sympy.Piecewise)
 
 
@@ -44,6 +46,7 @@ class _Narrator:
         self.sentences: defaultdict[Place, list[Sentence]] = defaultdict(list)
         self._size, self._formula, self._arguments = derived.size, derived.threshold, derived.arguments
         self._known = Hypotheses(derived.hypotheses)
+        self._required = self._known.given(*derived.size_conditions)
         self._unused = set(range(len(derived.arguments)))
         self._positions, self._starts_paragraph = count(1), False
         formulas = [derived.claim, derived.threshold, *derived.hypotheses, *derived.log.definitions]
@@ -73,7 +76,7 @@ class _Narrator:
         """An inequality with the size on its left."""
         if self._varies(inequality.lhs) or not self._varies(inequality.rhs):
             return inequality
-        return relation(inequality.rhs, inequality.rel_op.translate(str.maketrans("<>", "><")), inequality.lhs)
+        return _reversed(inequality)
 
     def _is_threshold(self, inequality: Relation) -> bool:
         """Whether it says that a power of the size is at least a constant."""
@@ -163,7 +166,9 @@ class _Narrator:
         if sizes and given:
             self._say(next(iter(sizes)), "In this case we also have {0}.", tuple(sizes.values()))
         elif sizes:
-            self.sentences[next(iter(sizes))].append(Sentence("The hypothesis gives {0}.", (tuple(sizes.values()),)))
+            needs = "the bound requires" if all(map(self._required.holds, sizes.values())) else "the steps below need"
+            sentence = Sentence(f"The hypothesis implies {{0}}, which {needs}.", (tuple(sizes.values()),))
+            self.sentences[next(iter(sizes))].append(sentence)
 
     def _pass_over(self, number: int) -> None:
         """Leave an argument on a threshold to the reader, with those that it rests on."""
@@ -193,7 +198,9 @@ class _Narrator:
         replaced = [old for old, _ in _replacements(line)]
         if not since and any(old.has(*_RELAXED) for old in replaced):
             since, general = "By {0}", (step.reason, "")
-        if instances:
+        if instances and _is_renaming(line):
+            self._say(place, "By the elementary inequality {0}, it is enough to show that {1}.", instances, goal)
+        elif instances:
             self._say(place, f"{since}, we have {{2}}." if since else "We have {2}.", *general, instances)
             if not has_own_statement and (following is lines[-1] or not _instances(following)):
                 self._say(place, "It is therefore enough to show that {0}.", goal)
@@ -211,8 +218,11 @@ class _Narrator:
         end = ", which is the hypothesis." if readable == (relation(self._size, ">=", self._formula),) else "."
         if len(premises) > 1:
             self._say(place, "It is enough to show that {0}.", readable)
-        else:
-            self._say(place, f"{since or _operation(line)}, {subject} holds if {{2}}{end}", *general, readable)
+            return
+        if not since:
+            since, power = _operation(line)
+            general = power, ""
+        self._say(place, f"{since}, {subject} holds if {{2}}{end}", *general, readable)
 
     def _since(self, line: Line) -> tuple[str, tuple[Part, Part]]:
         """A clause with the inequality that a line uses, in letters that the bound does not use; and its two parts."""
@@ -224,6 +234,8 @@ class _Narrator:
         free = (Symbol(name) for name in "xyzuvsrpq" if name not in self._taken)
         renaming = dict(zip(letters, free, strict=False))
         inequality, *conditions = (substitute(one, renaming, as_written=True) for one in stated)
+        if [one.rel_op[0] for one in _instances(line)] == [">"]:
+            inequality = _reversed(inequality) if inequality.rel_op[0] == "<" else inequality
         return "Since {0} for {1:ranges}" if conditions else "Since {0}", (inequality, tuple(conditions))
 
     def _apply_lemma(self, place: Place, line: Line, premises: Sequence[Relation], follows_estimate: bool) -> None:
@@ -233,8 +245,12 @@ class _Narrator:
         wording, symbols = WORDINGS[lemma.id](), variables(lemma.statement, *lemma.hypotheses)
         values = {symbol: line.step.values[symbol.name] for symbol in symbols}
         long = [one for one in symbols if one != lemmas.x and sympy.count_ops(values[one]) > _LONGEST_UNNAMED]
-        letters = dict(zip(long, self._letters([symbol.name for symbol in long]), strict=True))
-        definitions = tuple(relation(letter, "==", values[symbol]) for symbol, letter in letters.items())
+        named: dict[Expr, Symbol] = {}
+        for symbol in long:
+            if values[symbol] not in named:
+                named[values[symbol]] = self._letter(symbol.name, reserved=[one.name for one in long])
+        letters = {symbol: named[values[symbol]] for symbol in long}
+        definitions = tuple(relation(letter, "==", value) for value, letter in named.items())
         values |= letters | {
             z: next(Symbol(name) for name in ("z", "x", "y", "zeta", "z_0") if name not in self._taken)
         }
@@ -249,12 +265,13 @@ class _Narrator:
         for template in wording.templates:
             self._say(place, template, left, *parts)
 
-    def _letters(self, names: Sequence[str]) -> list[Symbol]:
-        """New letters with these names, all with the same index if one is taken."""
-        suffixes = (f"_{number}" if number else "" for number in count())
-        suffix = next(one for one in suffixes if self._taken.isdisjoint(name + one for name in names))
-        self._taken.update(name + suffix for name in names)
-        return [Symbol(name + suffix, real=True) for name in names]
+    def _letter(self, name: str, reserved: Sequence[str]) -> Symbol:
+        """A new letter: the given one if it is free, then a spare one that is not reserved, then an indexed one."""
+        spare = (one for one in _SPARE_LETTERS if one not in reserved)
+        candidates = chain([name], spare, (f"{name}_{number}" for number in count(1)))
+        free = next(one for one in candidates if one not in self._taken)
+        self._taken.add(free)
+        return Symbol(free, real=True)
 
     def _compare_with_hypothesis(self, number: int) -> None:
         """An argument that raises a threshold, step by step, to a size that the hypothesis covers."""
@@ -279,17 +296,19 @@ class _Narrator:
                 self._say((number, index), "The right side equals {0}.", line.to)
         if last.step.lemma is lemmas.ROUNDING:
             rounded.insert(0, relation(last.step.values["a"], "<=", last.step.values["b"]))
-        constants = tuple(dict.fromkeys(rounded))
+        constants = tuple(relation(-one.lhs, ">=", 0) if one.rhs == 0 else one for one in dict.fromkeys(rounded))
+        negative_case = ""
+        if last.step.lemma is lemmas.ROUNDING and not self._known.nonnegative(last.step.values["u"]):
+            negative_case = "If the right side is negative, there is nothing to prove. Otherwise, since {0}, this"
         if last.to == self._size:
             self._unused -= {other for premise in premises for other in self._maximum_of(premise, number)}
             opening = "Finally, {0}, so this" if constants else "This"
-            if last.step.lemma is lemmas.ROUNDING and not self._known.nonnegative(last.step.values["u"]):
-                opening = "If the right side is negative, there is nothing to prove. Otherwise, since {0}, this"
-            self._say(place, f"{opening} follows from the hypothesis.", constants)
+            self._say(place, f"{negative_case or opening} follows from the hypothesis.", constants)
             return
         for premise in premises:
-            opening = "Since {0}, this" if constants else "This"
-            self._say(place, f"{opening} holds if {{1}}.", constants, self._readable(premise))
+            operation, power = _operation(last)
+            opening = negative_case or ("Since {0}, this" if constants else f"{operation}, this")
+            self._say(place, f"{opening} holds if {{1}}.", constants or power, self._readable(premise))
             self._establish(premise, place)
 
     def _maximum_of(self, premise: Relation, number: int) -> Iterable[int]:
@@ -299,6 +318,16 @@ class _Narrator:
     def _is_comparison(self, number: int) -> bool:
         first = self._arguments[number].lines[0]
         return first.sign == "<=" and first.step.monotone is None and first.step.lemma is None
+
+
+def _reversed(inequality: Relation) -> Relation:
+    return relation(inequality.rhs, inequality.rel_op.translate(str.maketrans("<>", "><")), inequality.lhs)
+
+
+def _is_renaming(line: Line) -> bool:
+    """Whether a line uses a general inequality with only symbols in place of its letters."""
+    values = line.step.values.values()
+    return bool(values) and all(value.is_Symbol for value in values)
 
 
 def _larger_first(inequality: Relation) -> tuple[Expr, Expr]:
@@ -331,18 +360,19 @@ def _instances(line: Line) -> tuple[Relation, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def _operation(line: Line) -> str:
-    """What is done to both sides of an inequality to free a part of it, in words."""
+def _operation(line: Line) -> tuple[str, Part]:
+    """What is done to both sides of an inequality to free a part of it: a clause, and its part 0."""
     monotone = line.step.monotone
     if any(isinstance(old, _INVERTED) for old, _ in _replacements(line)):
-        return "By monotonicity and the definition of the inverse"
+        return "By monotonicity and the definition of the inverse", ""
     slots = [] if monotone is None else [slot for slot, _, _ in monotone.slots]
     for part in () if monotone is None else sympy.preorder_traversal(monotone.template):
         base, exponent = part.as_base_exp() if isinstance(part, sympy.Pow | sympy.exp) else (part, sympy.S.One)
         if exponent.has(*slots):
-            return "Taking logarithms"
+            return "Taking logarithms", ""
         if isinstance(part, sympy.log) and part.has(*slots):
-            return "Taking exponentials"
+            return "Taking exponentials", ""
         if base.has(*slots) and abs(exponent) != 1:
-            return "Squaring" if abs(exponent) == sympy.S.Half else "Raising both sides to a power"
-    return "Rearranging"
+            power = sympy.factor(1 / (-exponent if exponent.could_extract_minus_sign() else exponent))
+            return ("Squaring", "") if power == 2 else ("Raising both sides to the power {0}", power)
+    return "Rearranging", ""

@@ -66,7 +66,7 @@ def test_a_classical_tail_gives_its_exact_confidence_bound(name):
 def test_chernoffs_bound_stops_where_the_mean_is_one():
     bound = sl.lemmas.chernoff_tail.confidence()
     assert str(bound.evaluate(m=100, p=0.1, delta=0.05, digits=9)) == "0.0807169146"
-    # The chance that both of two variables are 1 is 1/4.
+    # The probability that both of two variables are 1 is 1/4.
     assert close(bound.evaluate(m=2, p=0.5, delta=0.25), real("0.5"))
     assert bound.evaluate(m=2, p=0.5, delta=0.2) == 0.5
 

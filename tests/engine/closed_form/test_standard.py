@@ -164,3 +164,25 @@ def test_the_proof_is_short_and_checked_and_has_no_marks(name):
     assert report.ok and not report.argued_in, report
     assert len(text) < 3000 and text.index("Proposition.") < text.index("Proof.")
     assert "symbolic" not in text and "symbolic" in sl.latex(derivation, checks=True)
+
+
+@pytest.mark.parametrize("text", ["erfc(t sqrt(n/2))/2", "(1 - erf(t sqrt(n/2)))/2"])
+def test_a_gaussian_tail_has_its_quantile_as_formula_and_a_checked_proof(text):
+    derivation = sl.explain_sample_complexity(sl.Bound(text, "t > 0"))
+    # The standard normal quantile at 0.975 is 1.959964.
+    assert sl.evaluate(derivation.formula, t=0.1, epsilon=0.025) == pytest.approx(19.59964**2, rel=1e-6)
+    assert derivation.check().ok
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("Wasserstein", "Raising both sides to the power d + 1,"),
+        ("Blumer et al.", "m >= d, which the bound requires."),
+        ("linear, by Rademacher", "Put gamma = epsilon - Lhat."),
+        ("Bernstein", "a*u + c*u**2 <= epsilon"),
+        ("Tsybakov", "+ log(1/delta), then C*("),
+    ],
+)
+def test_a_proof_says_what_a_reader_needs(name, words):
+    assert words in " ".join(str(sl.explain_sample_complexity(LITERATURE[name].bound)).split())

@@ -63,21 +63,21 @@ def test_a_tiny_target():
 @pytest.mark.parametrize(
     ("bound", "values", "message"),
     [
-        (bounds.vc_agnostic, {"epsilon": 0.01, "rhat": 0.02, "d": 3}, "never stays .* floor, 0.02"),
-        (bounds.vc_agnostic, {"epsilon": 0.02, "rhat": 0.02, "d": 3}, "never stays .* floor, 0.02"),
-        (bounds.pac_bayes_kl, {"epsilon": 0.02, "rhat": 0.02, "KL": 3}, "floor, 0.02"),
-        (bounds.algorithmic_luckiness_agnostic, {"epsilon": 0.05, "rhat": 0.02, "tau": 0.01, "d": 3}, "floor, 0.06"),
+        (bounds.vc_agnostic, {"epsilon": 0.01, "rhat": 0.02, "d": 3}, "never stays .* tends to 0.02"),
+        (bounds.vc_agnostic, {"epsilon": 0.02, "rhat": 0.02, "d": 3}, "never stays .* tends to 0.02"),
+        (bounds.pac_bayes_kl, {"epsilon": 0.02, "rhat": 0.02, "KL": 3}, "tends to 0.02"),
+        (bounds.algorithmic_luckiness_agnostic, {"epsilon": 0.05, "rhat": 0.02, "tau": 0.01, "d": 3}, "tends to 0.06"),
         (
             bounds.uniform_stability,
             {"epsilon": 0.5, "rhat": 0, "beta": 1e-4},
             r"without limit as m does, from a floor of about 0\.098\d* at m=2500",
         ),
-        (bounds.test_set.subs(k=m / 10), {"epsilon": 0.05}, "floor, 0.1"),
-        (bounds.test_set.subs(k=m / 10), {"epsilon": 0.1}, "floor, 0.1"),
+        (bounds.test_set.subs(k=m / 10), {"epsilon": 0.05}, "tends to 0.1"),
+        (bounds.test_set.subs(k=m / 10), {"epsilon": 0.1}, "tends to 0.1"),
         (bounds.hypergeometric, {"epsilon": 0.01, "k": 0, "d": 10, "g": 100}, "0.1"),
     ],
 )
-def test_a_target_that_is_never_met_names_the_floor(bound, values, message):
+def test_a_target_that_is_never_met_names_the_limit(bound, values, message):
     with pytest.raises(sl.NoSolution, match=message):
         bound.min_samples(delta=0.05, **values)
 

@@ -1,4 +1,4 @@
-"""Bounds from martingales: two for a VC class, which need no ghost lemma, and one for a growing test set."""
+"""Bounds from martingales: two for a VC class, without the ghost-sample lemma, and one for a growing test set."""
 
 from sympy import Eq, Expr, Symbol, log, sqrt, symbols
 
@@ -84,7 +84,7 @@ def vc_consistent() -> Derivation:
         hypotheses=[whole(m, d), delta <= 1, Eq(epsilon, bounds.vc_consistent.expr)],
         assumptions=_CLASS,
         id="vc-consistent",
-        title="The VC bound for no training error, with no ghost lemma",
+        title="The VC bound for no training error, without the ghost-sample lemma",
         source=UNREFEREED,
         verdict="holds",
     )
@@ -188,7 +188,7 @@ def vc_kl() -> Derivation:
         assumptions=_CLASS,
         example={"m": 1, "d": 0, "delta": 1, "rhat": 0},
         id="vc-kl",
-        title="The VC bound at any training error, with no ghost lemma",
+        title="The VC bound at any training error, without the ghost-sample lemma",
         source=UNREFEREED,
         verdict="holds",
         note="At q = 0 the terms with the weight q vanish, and the same steps hold. A bound of 1 needs no proof.",

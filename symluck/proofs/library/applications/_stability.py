@@ -25,7 +25,7 @@ def theorem_14() -> Derivation:
             .argued(
                 "<=",
                 Deviation(m, change, epsilon - 2 * beta),
-                "replacing one example changes every loss by at most 2β. So the risk minus the training risk has a "
+                "replacing one example changes every loss by at most 2β. So the risk minus the empirical risk has a "
                 "mean of at most 2β, and changes by at most 4β + 1/m",
             )
             .cited("<=", tail(epsilon), "mcdiarmid", c=change, t=epsilon - 2 * beta)

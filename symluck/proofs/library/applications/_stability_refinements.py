@@ -43,7 +43,7 @@ def covering_codes() -> Derivation:
             Chain(4 * beta * rho, "The stability term is 2ν(m, ρ), with Lemma 16's ν = 2βρ.").symbolic(
                 ">=", b * (1 - u)
             ),
-            Chain(deviation(size), "What a code of radius ρ adds to the training risk.")
+            Chain(deviation(size), "What a code of radius ρ adds to the empirical risk.")
             .argued(
                 ">=",
                 deviation(exp(exponent)),
@@ -100,7 +100,7 @@ def nu_stability_sharp() -> Derivation:
             Chain(
                 largest + (on_sample + 1) / m,
                 "Let A be the sum of Δ over the sample, and D the largest Δ(x). The risk changes by at most D, and "
-                "the training risk by at most (A + 1)/m.",
+                "the empirical risk by at most (A + 1)/m.",
                 on_sample + (m - 1) * largest <= 2 * m * nu,
             )
             .symbolic("<=", (on_sample + (m - 1) * largest) / (m - 1) + 1 / m)
@@ -135,5 +135,5 @@ def nu_stability_sharp() -> Derivation:
         source=UNREFEREED,
         verdict="holds",
         note="The repeated points are essential. On distinct points the learner that memorises its sample has ν(m, 1) "
-        "= 1/m, and yet its risk can exceed its training risk by 1.",
+        "= 1/m, and yet its risk can exceed its empirical risk by 1.",
     )

@@ -78,7 +78,7 @@ def _general_lemma(gap: Quantity, ghost: Quantity, conditioning: str, *, id: str
     )
 
 
-_FIX_FROM_CLASS = "given a bad training sample, conditioning one bad hypothesis before the ghost sample is drawn"
+_FIX_FROM_CLASS = "given a bad training sample, fix one bad hypothesis before the ghost sample is drawn"
 _FIX_LEARNT = "a bad training sample fixes the hypothesis before the ghost sample is drawn"
 
 
