@@ -1,5 +1,6 @@
 """The manual says what the package does. Its Python examples run as doctests."""
 
+import json
 import re
 import runpy
 import shlex
@@ -12,10 +13,21 @@ from symluck.cli import main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "notebooks" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 
 
 def read(path):
     return path.read_text(encoding="utf-8")
+
+
+def cells(notebook):
+    return json.loads(read(notebook))["cells"]
+
+
+def markdown(path):
+    if path.suffix != ".ipynb":
+        return read(path)
+    return "\n".join("".join(cell["source"]) for cell in cells(path) if cell["cell_type"] == "markdown")
 
 
 def test_the_catalogue_page_is_current():
@@ -37,12 +49,12 @@ def test_the_readmes_first_command_gives_the_number_promised(capsys):
     assert main(command.split()) == 0 and f"m >= {promised}\n" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES + NOTEBOOKS, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!http)([\w./-]+\.\w+)(?:#([\w-]+))?\)", read(page)):
+    for target, anchor in re.findall(r"\]\((?!http)([\w./-]+\.\w+)(?:#([\w-]+))?\)", markdown(page)):
         assert (page.parent / target).exists(), target
         if anchor:
-            headings = re.findall(r"^#+ (.*)", read(page.parent / target), re.MULTILINE)
+            headings = re.findall(r"^#+ (.*)", markdown(page.parent / target), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings], anchor
 
 
@@ -60,7 +72,14 @@ def test_the_citation_has_the_version():
     assert f"version: {sl.__version__}\n" in read(ROOT / "CITATION.cff")
 
 
-@pytest.mark.parametrize("notebook", sorted((ROOT / "notebooks").glob("*.ipynb")), ids=lambda path: path.name)
+@pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda path: path.name)
 def test_a_notebook_is_small_stored_and_indexed(notebook):
     assert notebook.stat().st_size < 400_000 and '"image/png"' in read(notebook)
     assert notebook.name in read(ROOT / "notebooks" / "README.md")
+
+
+@pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda path: path.name)
+def test_every_figure_has_alternative_text(notebook):
+    for cell in cells(notebook):
+        if any("image/png" in output.get("data", ()) for output in cell.get("outputs", ())):
+            assert cell["metadata"]["mystnb"]["image"]["alt"]
