@@ -1,4 +1,4 @@
-"""Which bound to take: a line on each entry, the entries that most people need, and those that another one beats."""
+"""Advice on choosing a bound: a description of each entry, the most useful entries, and tighter alternatives."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -14,43 +14,69 @@ from symluck.symbols import d, delta
 FIRST_CHOICES = ("test_set", "hoeffding", "test_set_anytime", "vc_kl", "compression", "occam", "pac_bayes_kl")
 
 DESCRIPTIONS = {
-    "test_set": "The exact (Clopper-Pearson) limit for k errors on a test set of fixed size.",
-    "hoeffding": "A test set, for any loss in [0, 1]. For counted errors take test_set.",
-    "test_set_anytime": "A test set that you check as it grows: it holds at every m at once.",
-    "empirical_bernstein": "A test set, for a loss in [0, 1] whose sample variance is small.",
-    "occam": "A hypothesis that takes d bits to describe, or is one of 2^d; it holds for all d at once.",
-    "vc_kl": "A class of VC dimension d, at any training error, with nothing to tune.",
-    "vc_exact": "A class of VC dimension d: usually the least of all, once g and r are tuned beforehand.",
-    "vc_consistent": "A class of VC dimension d and no training error, in one short formula.",
-    "vc": "The paper's VC bound, for no training error.",
-    "vc_agnostic": "The paper's VC bound, with training errors.",
-    "vapnik": "Vapnik's classical VC bound, by relative deviations.",
-    "rademacher_vc": "The textbook VC bound, by Rademacher complexity. vc_kl is usually much less.",
-    "hypergeometric": "A published VC bound by the hypergeometric tail, with a ghost sample size g to tune.",
-    "compression": "A hypothesis rebuilt from d examples, with k errors on the rest; d may be observed.",
-    "campi_garatti": "A stable compression to d examples with no error on the rest; d may be observed.",
-    "stable_compression": "A stable compression whose size d is fixed beforehand; it has no ln m factor.",
-    "scenario": "The probability that the solution of a convex programme in d variables breaks a new constraint.",
-    "sparsity": "The paper's compression bound, for no training error; d may be observed.",
-    "sparsity_agnostic": "The paper's compression bound, for any loss in [0, 1]; d may be observed.",
-    "pac_bayes_kl": "A hypothesis drawn from a posterior, at a divergence KL from the prior.",
-    "mcallester": "The PAC-Bayes bound with a square root in place of the kl inverse.",
-    "bousquet_elisseeff": "A uniformly stable learner. It converges if beta shrinks faster than 1/sqrt(m).",
-    "uniform_stability": "The paper's statement of the uniform stability bound (Theorem 14).",
-    "nu_stability": "A learner that is ν-stable when any number of examples are swapped. It stays above 4 nu.",
-    "nu_stability_sharp": "A learner that is ν-stable for one swap. It converges if nu shrinks faster than 1/sqrt(m).",
-    "margin_cover": "Any linear classifier with a large margin on clustered data; d may be observed.",
-    "margin_compression": "The exact maximum-margin classifier with no intercept; d may be observed.",
-    "margin": "The paper's margin bound (Theorem 17); d may be observed.",
-    "covering": "A class or a learner with at most e^d loss patterns, and no training error (Theorem 3).",
-    "luckiness": "Classical luckiness, which ranks the hypotheses of a class; no training error (Theorem 5).",
-    "algorithmic_luckiness": "The paper's main theorem, for no training error (Theorem 8).",
-    "algorithmic_luckiness_agnostic": "The paper's main theorem, for any loss in [0, 1] (Theorem 9).",
-    "algorithmic_luckiness_sharp": "Theorem 8 with half the constant.",
-    "algorithmic_luckiness_agnostic_sharp": "Theorem 9 with about a third of the deviation.",
-    "algorithmic_luckiness_exact": "The luckiness theorem by exact tails, for k training errors: usually the least.",
-    "algorithmic_luckiness_fast": "The luckiness theorem for the 0-1 loss, as a short formula.",
-    "algorithmic_luckiness_bernstein": "The luckiness theorem for any loss in [0, 1], at its best when rhat is small.",
+    "test_set": "The exact (Clopper-Pearson) confidence limit for k errors on a test set of fixed size.",
+    "hoeffding": "A test-set bound for any loss in [0, 1]. For the 0-1 loss, use test_set instead.",
+    "test_set_anytime": (
+        "A test-set bound that holds for all m simultaneously, so you may check it as the test set grows."
+    ),
+    "empirical_bernstein": (
+        "A test-set bound for a loss in [0, 1]. Use it when the sample variance of the loss is small."
+    ),
+    "occam": "A bound for a hypothesis that is described in d bits, or is one of 2^d. It holds for all d at once.",
+    "vc_kl": "A bound for a class of VC dimension d. It allows training errors and needs no tuning.",
+    "vc_exact": "Usually the smallest of the VC bounds, if g and r are tuned before the data are seen.",
+    "vc_consistent": "A short formula for a class of VC dimension d, when there is no training error.",
+    "vc": "Herbrich and Williamson's VC bound for a hypothesis with no training error.",
+    "vc_agnostic": "Herbrich and Williamson's VC bound for a hypothesis that may make training errors.",
+    "vapnik": "Vapnik's classical VC bound, which is derived from relative deviations.",
+    "rademacher_vc": "The textbook VC bound from Rademacher complexity. The bound vc_kl is usually much smaller.",
+    "hypergeometric": "A VC bound that inverts the hypergeometric tail. The size g of the ghost sample can be tuned.",
+    "compression": "A bound for a hypothesis that is reconstructed from d examples, where d may depend on the data.",
+    "campi_garatti": (
+        "A bound for a stable compression set with no errors outside it. Its size d may depend on the data."
+    ),
+    "stable_compression": (
+        "A bound for a stable compression set whose size d is fixed in advance. It has no factor of ln m."
+    ),
+    "scenario": "A bound on the probability that the solution of a convex programme violates a new constraint.",
+    "sparsity": "Herbrich and Williamson's compression bound for no training error, where d may depend on the data.",
+    "sparsity_agnostic": "The version of the sparsity bound for any loss in [0, 1]. The size d may depend on the data.",
+    "pac_bayes_kl": (
+        "The PAC-Bayes bound for a hypothesis drawn from a posterior whose divergence from the prior is KL."
+    ),
+    "mcallester": "A simpler PAC-Bayes bound, in which a square root replaces the inverse of the divergence.",
+    "bousquet_elisseeff": (
+        "A bound for a uniformly stable learner. It converges if beta tends to 0 faster than 1/sqrt(m)."
+    ),
+    "uniform_stability": "The bound for a uniformly stable learner, as Herbrich and Williamson state it in Theorem 14.",
+    "nu_stability": "A bound for a learner that is ν-stable under any number of swaps. It always exceeds 4 nu.",
+    "nu_stability_sharp": (
+        "A bound from ν-stability under one swap. It converges if nu tends to 0 faster than 1/sqrt(m)."
+    ),
+    "margin_cover": (
+        "A bound for any linear classifier with a large margin on clustered data; d may depend on the data."
+    ),
+    "margin_compression": (
+        "A bound for the exact maximum-margin classifier with no intercept, where d may depend on the data."
+    ),
+    "margin": "Herbrich and Williamson's margin bound (Theorem 17), where d may depend on the data.",
+    "covering": "A bound for a class or a learner with at most e^d loss patterns and no training error (Theorem 3).",
+    "luckiness": "The classical luckiness bound, for a hypothesis with no training error (Theorem 5).",
+    "algorithmic_luckiness": (
+        "Herbrich and Williamson's main theorem for a hypothesis with no training error (Theorem 8)."
+    ),
+    "algorithmic_luckiness_agnostic": "Herbrich and Williamson's main theorem for any loss in [0, 1] (Theorem 9).",
+    "algorithmic_luckiness_sharp": "A sharper form of Theorem 8, with half of its leading constant.",
+    "algorithmic_luckiness_agnostic_sharp": "A sharper form of Theorem 9, with about a third of its deviation term.",
+    "algorithmic_luckiness_exact": (
+        "Usually the smallest luckiness bound. It uses exact tail probabilities and allows k training errors."
+    ),
+    "algorithmic_luckiness_fast": (
+        "A short formula for the luckiness bound with the 0-1 loss. It has a fast rate if rhat is small."
+    ),
+    "algorithmic_luckiness_bernstein": (
+        "A Bernstein-type luckiness bound for any loss in [0, 1]. Use it when rhat is small."
+    ),
 }
 
 
@@ -61,9 +87,9 @@ def definitions_in(bound: Bound) -> list[str]:
 
 
 class Rival(NamedTuple):
-    """An entry that assumes no more, and is never larger where the other is under 1.
+    """An entry that needs no further assumptions, and is never larger where the other bound is less than 1.
 
-    It takes the same parameters, but for `values`. The claim is made only where the `conditions` hold.
+    It takes the same parameters, except for `values`. The claim is made only where the `conditions` hold.
     """
 
     name: str

@@ -18,6 +18,7 @@ from symluck.engine._display import (
     UNREFEREED,
     bound_latex,
     cited_source,
+    conditions_latex,
     conditions_text,
     failure_note,
     inequality_latex,
