@@ -73,6 +73,8 @@ def _follows(conditions: tuple[Boolean, ...], claim: Relation) -> bool:
             if inequality is None:
                 return prover.proves(claim)
             difference, strict = inequality
+            if isinstance(claim, sympy.Le) and prover.proves_by_one_term(claim.lhs, claim.rhs):
+                return True
             if prover.is_nonnegative_by_parts(difference, strict):
                 return True
             return not prover.is_negative_somewhere(difference) and prover.proves(claim)

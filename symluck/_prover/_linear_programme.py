@@ -11,9 +11,8 @@ cannot mislead, because `_is_certificate` checks what it finds.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
-from operator import add, sub
+from functools import cache
+from operator import add, gt, sub
 
 from flint import fmpq, fmpq_mpoly
 
@@ -22,39 +21,45 @@ from symluck.numerics.arithmetic import charge_work
 
 _MAX_COLUMNS = 700
 _MAX_PIVOTS = 600
+_ZERO, _ONE = fmpq(0), fmpq(1)
 
 MonomialSign = Callable[[Monomial], Sign]
 _SparseRow = dict[int, fmpq]  # the nonzero entries, by column
 
 
-@dataclass(frozen=True)
 class Constraint:
-    """The sum of these terms is nonnegative, or positive if strict. Positive atoms may have negative exponents."""
+    """The sum of these terms is nonnegative, or positive if strict. Positive atoms may have negative exponents.
 
-    terms: tuple[tuple[Monomial, fmpq], ...]
-    strict: bool
+    Attributes
+    ----------
+    added, subtracted
+        The monomials with positive coefficients, and those with negative ones.
+    """
+
+    __slots__ = ("_truncations", "added", "strict", "subtracted", "terms")
+
+    def __init__(self, terms: Iterable[tuple[Monomial, fmpq]], strict: bool) -> None:
+        self.terms, self.strict = tuple(terms), strict
+        self.added: set[Monomial] = set()
+        self.subtracted: set[Monomial] = set()
+        for term, coefficient in self.terms:
+            (self.added if coefficient > _ZERO else self.subtracted).add(term)
+        self._truncations: dict[int, Constraint] = {}
 
     @classmethod
     def of(cls, polynomial: fmpq_mpoly, strict: bool) -> "Constraint":
-        return cls(tuple(terms(polynomial)), strict)
-
-    @cached_property
-    def added(self) -> frozenset[Monomial]:
-        """The monomials with positive coefficients."""
-        return frozenset(term for term, coefficient in self.terms if coefficient > 0)
-
-    @cached_property
-    def subtracted(self) -> frozenset[Monomial]:
-        """The monomials with negative coefficients."""
-        return frozenset(term for term, _ in self.terms) - self.added
+        return cls(terms(polynomial), strict)
 
     def truncated(self, variables: int) -> "Constraint":
         """The same, without the exponents of atoms that do not exist. Long tuples are slow to hash."""
-        return Constraint(tuple((term[:variables], coefficient) for term, coefficient in self.terms), self.strict)
+        if variables not in self._truncations:
+            shorter = [(term[:variables], coefficient) for term, coefficient in self.terms]
+            self._truncations[variables] = Constraint(shorter, self.strict)
+        return self._truncations[variables]
 
     def times(self, factor: Monomial, sign: Sign) -> "Constraint":
         """The product with a monomial that is known to be nonnegative or positive."""
-        product = tuple((tuple(map(add, term, factor)), coefficient) for term, coefficient in self.terms)
+        product = [(tuple(map(add, term, factor)), coefficient) for term, coefficient in self.terms]
         return Constraint(product, self.strict and sign is POSITIVE)
 
 
@@ -86,7 +91,8 @@ def refute(
         if _is_infeasible(columns, sign_of):
             return True
         # A negative multiple of a nonnegative monomial needs no fact: the monomial itself cancels it.
-        to_cancel = [(term, c > 0) for column in new for term, c in column.terms if c > 0 or sign_of(term) is UNKNOWN]
+        signed = ((term, term in column.added) for column in new for term, _ in column.terms)
+        to_cancel = [(term, is_added) for term, is_added in signed if is_added or sign_of(term) is UNKNOWN]
     return False
 
 
@@ -106,32 +112,36 @@ class _Multiples:
     def __init__(self, facts: Sequence[Constraint], sign_of: MonomialSign, divide: bool) -> None:
         self._facts, self._sign_of, self._divide = facts, sign_of, divide
         self._tried: set[tuple[int, Monomial]] = set()
+        # The terms that can cancel an added monomial (True) and a subtracted one, each with the number of its fact.
+        self._opposites: dict[bool, list[tuple[int, Monomial]]] = {True: [], False: []}
+        for number, fact in enumerate(facts):
+            for term, _ in fact.terms:
+                self._opposites[term in fact.subtracted].append((number, term))
 
     def cancelling(self, targets: list[tuple[Monomial, bool]], room: int) -> list[Constraint]:
         """Products that contain a target with the opposite sign. A target is a monomial, and whether it is added."""
         products: list[Constraint] = []
         for target, is_added in dict.fromkeys(targets):
-            charge_work(3 * sum(len(fact.terms) for fact in self._facts))
-            for number, fact in enumerate(self._facts):
-                for term, coefficient in fact.terms:
-                    if (coefficient > 0) == is_added or len(products) > room:
-                        continue
-                    factor = tuple(map(sub, target, term))
-                    if (not self._divide and min(factor) < 0) or (number, factor) in self._tried:
-                        continue
-                    self._tried.add((number, factor))
-                    if (sign := self._sign_of(factor)) is not UNKNOWN:
-                        products.append(fact.times(factor, sign))
+            charge_work(3 * len(self._opposites[is_added]))
+            for number, term in self._opposites[is_added]:
+                if not self._divide and any(map(gt, term, target)):
+                    continue
+                factor = tuple(map(sub, target, term))
+                if (number, factor) in self._tried:
+                    continue
+                if len(products) > room:
+                    return products
+                self._tried.add((number, factor))
+                if (sign := self._sign_of(factor)) is not UNKNOWN:
+                    products.append(self._facts[number].times(factor, sign))
         return products
 
 
 def _is_infeasible(columns: list[Constraint], sign_of: MonomialSign) -> bool:
     """Whether these inequalities, with the known signs of their monomials, have a Farkas certificate."""
-    subtracted = dict.fromkeys(term for column in columns for term, coefficient in column.terms if coefficient < 0)
+    subtracted = dict.fromkeys(term for column in columns for term, _ in column.terms if term in column.subtracted)
     slacks = [
-        Constraint(((term, fmpq(1)),), sign is POSITIVE)
-        for term in subtracted
-        if (sign := sign_of(term)) is not UNKNOWN
+        Constraint([(term, _ONE)], sign is POSITIVE) for term in subtracted if (sign := sign_of(term)) is not UNKNOWN
     ]
     usable = _prune(columns + slacks)
     if not any(column.strict for column in usable):
@@ -180,10 +190,10 @@ def _find_weights(columns: list[Constraint]) -> dict[int, fmpq] | None:
             _pivot([*rows, objective], row, column)
             basis[column] = row
     for _ in range(_MAX_PIVOTS):
-        entering = min((j for j, value in objective.items() if value > 0), default=None)
+        entering = min((j for j, value in objective.items() if value > _ZERO), default=None)
         if entering is None:
             return None
-        leaving = min((j for j, row in basis.items() if entering in row and row[entering] > 0), default=None)
+        leaving = min((j for j, row in basis.items() if entering in row and row[entering] > _ZERO), default=None)
         if leaving is None:
             return {entering: fmpq(1)} | {j: -row[entering] for j, row in basis.items() if entering in row}
         basis[entering] = basis.pop(leaving)
@@ -205,11 +215,12 @@ def _pivot(rows: list[_SparseRow], pivot_row: _SparseRow, column: int) -> None:
     scale = pivot_row[column]
     for j in pivot_row:
         pivot_row[j] /= scale
-    for row in rows:
-        if row is not pivot_row and (factor := row.get(column)) is not None:
-            charge_work(2 * len(pivot_row))
-            for j, value in pivot_row.items():
-                if difference := row.get(j, 0) - factor * value:
-                    row[j] = difference
-                else:
-                    del row[j]
+    others = [row for row in rows if column in row and row is not pivot_row]
+    charge_work(2 * len(pivot_row) * len(others))
+    for row in others:
+        factor = row[column]
+        for j, value in pivot_row.items():
+            if difference := row.get(j, _ZERO) - factor * value:
+                row[j] = difference
+            else:
+                del row[j]

@@ -22,7 +22,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
 from math import prod
 from operator import sub
-from typing import Self
+from typing import NamedTuple, Self
 
 from flint import arb, fmpq_mpoly
 
@@ -68,6 +68,12 @@ class Atom:
     exp_of: RationalFunction | None = None
 
 
+class _Fact(NamedTuple):
+    polynomial: fmpq_mpoly
+    atoms: frozenset[int]
+    constraint: Constraint
+
+
 class PolynomialProver(ABC):
     """The atoms, the facts about them, and the rules that derive the sign of a rational function of them."""
 
@@ -77,7 +83,7 @@ class PolynomialProver(ABC):
         self._by_key: dict[Hashable, RationalFunction] = {}
         self._integers: list[RationalFunction] = []
         # Facts and goals are keyed by the polynomial's text and by strictness; failed goals by thoroughness too.
-        self._facts: dict[tuple[str, bool], tuple[fmpq_mpoly, Constraint]] = {}
+        self._facts: dict[tuple[str, bool], _Fact] = {}
         self._proved: set[tuple[str, bool]] = set()
         self._failed: set[tuple[str, bool, bool]] = set()
         self._depth = 0
@@ -118,7 +124,11 @@ class PolynomialProver(ABC):
         polynomial = self._reduce_roots(numerator)
         for known in (polynomial, *self._squared_consequences(polynomial)):
             if not self._is_termwise_nonnegative(known, strict):
-                self._facts[str(known), strict] = known, Constraint.of(known, strict)
+                self._add_polynomial_fact(known, strict)
+
+    def _add_polynomial_fact(self, polynomial: fmpq_mpoly, strict: bool) -> None:
+        if (key := (str(polynomial), strict)) not in self._facts:
+            self._facts[key] = _Fact(polynomial, frozenset(atoms_in(polynomial)), Constraint.of(polynomial, strict))
 
     def add_integer(self, value: RationalFunction) -> None:
         """Take it as known that the value is an integer."""
@@ -222,7 +232,7 @@ class PolynomialProver(ABC):
 
     def _reduce_roots(self, polynomial: fmpq_mpoly) -> fmpq_mpoly:
         """Replace (√s)² by s wherever it occurs."""
-        for index in reversed(range(len(self.atoms))):
+        for index in reversed(range(len(self.atoms))) if polynomial.total_degree() > 1 else ():
             radicand = self.atoms[index].sqrt_of
             if radicand is not None and polynomial.degrees()[index] > 1:
                 reduced = constant(0)
@@ -269,14 +279,14 @@ class PolynomialProver(ABC):
         if (ball := self.enclose(RationalFunction(polynomial))) is not None and (ball > 0 or ball < 0):
             return ball > 0
         text = str(polynomial)
-        if {(text, strict), (text, True)} & (self._proved | self._facts.keys()):
+        if any(key in self._proved or key in self._facts for key in ((text, strict), (text, True))):
             return True
         if (text, strict, thorough) in self._failed or self._depth >= _MAX_DEPTH:
             return False
         charge_work(300)
         # Marking the goal beforehand also stops a rule from leading back to it.
         self._failed.add((text, strict, thorough))
-        if self.sample_points.is_negative_somewhere(polynomial):
+        if self.sample_points.is_negative_somewhere(polynomial, or_zero=strict):
             return False
         rules = (
             self._by_rounding,
@@ -320,26 +330,28 @@ class PolynomialProver(ABC):
 
     def _by_own_facts(self, polynomial: fmpq_mpoly, strict: bool, thorough: bool) -> bool:
         """The facts that involve only the polynomial's atoms are few, and usually enough."""
-        facts = [fact for _, fact in self._facts_within(polynomial)]
+        facts = [fact.constraint for fact in self._facts_within(polynomial)]
         return self._refute(self._negation(polynomial, strict), facts, rounds=2)
 
     def _by_all_facts(self, polynomial: fmpq_mpoly, strict: bool, thorough: bool) -> bool:
         # Multiplying every fact to match a long polynomial is slow, so only a thorough search does it.
         quick_rounds = 2 if len(polynomial) <= _MAX_TERMS_OF_SHORT_GOAL else 0
-        facts = [fact for _, fact in self._facts.values()]
+        facts = [fact.constraint for fact in self._facts.values()]
+        if not thorough and len(facts) == len(self._facts_within(polynomial)):
+            return False  # they have been tried
         return self._refute(self._negation(polynomial, strict), facts, rounds=4 if thorough else quick_rounds)
 
     def _by_products_of_facts(self, polynomial: fmpq_mpoly, strict: bool, thorough: bool) -> bool:
         """Use the facts divided by positive atoms, and then the products of pairs of facts."""
         if not thorough:
             return False
-        negation, facts = self._negation(polynomial, strict), [fact for _, fact in self._facts.values()]
+        negation, facts = self._negation(polynomial, strict), [fact.constraint for fact in self._facts.values()]
         if self._refute(negation, facts, rounds=3, divide=True):
             return True
         pairs = combinations_with_replacement(self._facts_within(polynomial)[:_MAX_PAIRED_FACTS], 2)
         products = [
             Constraint.of(self._reduce_roots(p * q), first.strict and second.strict)
-            for (p, first), (q, second) in pairs
+            for (p, _, first), (q, _, second) in pairs
         ]
         return bool(products) and self._refute(negation, facts + products, rounds=2)
 
@@ -380,10 +392,10 @@ class PolynomialProver(ABC):
     def _by_logarithms(self, polynomial: fmpq_mpoly, strict: bool, thorough: bool) -> bool:
         """The rules for logarithms and exponentials, which need the layer that creates those atoms."""
 
-    def _facts_within(self, polynomial: fmpq_mpoly) -> list[tuple[fmpq_mpoly, Constraint]]:
+    def _facts_within(self, polynomial: fmpq_mpoly) -> list[_Fact]:
         """The facts all of whose atoms occur in the polynomial."""
         atoms = set(atoms_in(polynomial))
-        return [(known, fact) for known, fact in self._facts.values() if atoms.issuperset(atoms_in(known))]
+        return [fact for fact in self._facts.values() if fact.atoms <= atoms]
 
     def _negation(self, polynomial: fmpq_mpoly, strict: bool) -> Constraint:
         # A negative integer is at most -1.

@@ -51,8 +51,8 @@ class Prover(SeriesProver):
         claim = relation(left, "<" if strict else "<=", right)
         return (
             (not strict and isinstance(right, sympy.Max) and left in right.args)
+            or (not strict and self.proves_by_one_term(left, right))
             or self.is_nonnegative_by_parts(right - left, strict)
-            or (not strict and _only_right_has_log(left, right) and self._by_one_term(left, right))
             or self.is_nonnegative(difference, strict)
             or (not strict and (self._by_declared_facts(left, right) or self._by_taking_roots(left, right)))
             or self._by_logarithms_of_sides(left, right, strict)
@@ -90,6 +90,10 @@ class Prover(SeriesProver):
             return False
         return all(self.assuming(case).proves(claim, splits - 1) for case in self.case_splits[-1])
 
+    def proves_by_one_term(self, left: Expr, right: Expr) -> bool:
+        """Whether left ≤ right follows from one term of the right side, where only that side has a logarithm."""
+        return _only_right_has_log(left, right) and self._by_one_term(left, right)
+
     def _by_one_term(self, left: Expr, right: Expr) -> bool:
         """Remove the logarithms from the right side, one factor at a time.
 
@@ -103,7 +107,8 @@ class Prover(SeriesProver):
             return False
         if isinstance(factor, sympy.Add) and all(map(self.is_nonnegative_by_parts, factor.args)):
             return any(self._by_one_term(left, rest * term) for term in factor.args)
-        is_at_least_one = bool(exponent.is_positive) and self.is_nonnegative(self.translate(base) - 1)
+        excess = operands(base)[0] - sympy.E if isinstance(base, sympy.log) and len(base.args) == 1 else base - 1
+        is_at_least_one = bool(exponent.is_positive) and self.is_nonnegative(self.translate(excess))
         return is_at_least_one and self._by_one_term(left, rest)
 
     def _by_declared_facts(self, left: Expr, right: Expr) -> bool:

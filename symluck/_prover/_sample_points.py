@@ -18,6 +18,7 @@ from flint import arb, fmpq, fmpq_mpoly
 from symluck._prover._rational_functions import MAX_ATOMS, RationalFunction, atoms_in
 from symluck.numerics.arithmetic import magnitude, midpoint
 
+_ZERO = fmpq(0)
 _POINTS = 48
 _MAX_POINTS_TRIED = 16
 _SMALL = ("1/1009", "1/21", "3/10", "3/5", "97/100")
@@ -60,22 +61,25 @@ class SamplePoints:
 
     def restrict(self, value: RationalFunction, test: Callable[[fmpq], bool]) -> None:
         """Take a new hypothesis into account, which is that the value satisfies the test."""
-        indices = {*atoms_in(value.numerator), *atoms_in(value.denominator)}
+        indices = _atoms_of(value)
         # Narrowing a pool redraws its symbol, which is safe only while no earlier value has been relied on.
-        if len(indices) == 1 and (index := min(indices)) in self._pools and index not in self._fixed:
+        if len(indices) == 1 and (index := indices[0]) in self._pools and index not in self._fixed:
             self._pools[index] = tuple(x for x in self._pools[index] if _satisfies(value, x, test))
             self._values.clear()
             return
         self._fixed = frozenset(self._pools)
-        numbers = ((point, self._quotient_at(value, point)) for point in self._points)
+        numbers = ((point, self._quotient_at(value, indices, point)) for point in self._points)
         self._points = [point for point, number in numbers if number is not None and test(number)]
 
-    def is_negative_somewhere(self, polynomial: fmpq_mpoly) -> bool:
-        """Whether the polynomial is negative, by more than rounding error, at one of the points."""
+    def is_negative_somewhere(self, polynomial: fmpq_mpoly, or_zero: bool = False) -> bool:
+        """Whether the polynomial is negative by more than rounding error, or else exactly 0, at one of the points."""
         indices = atoms_in(polynomial)
         for point in self._points[:_MAX_POINTS_TRIED]:
-            coordinates = self._coordinates(indices, point)
-            if coordinates is not None and (value := polynomial(*coordinates)) < -_TOLERANCE:
+            if (coordinates := self._coordinates(indices, point)) is None:
+                continue
+            if (value := polynomial(*coordinates)) == 0 and or_zero:
+                return True
+            if value < -_TOLERANCE:
                 absolute = polynomial.context().from_dict({term: abs(c) for term, c in polynomial.terms()})
                 if value < -_TOLERANCE * absolute(*map(abs, coordinates)):
                     return True
@@ -83,7 +87,7 @@ class SamplePoints:
 
     def _coordinates(self, indices: list[int], point: int) -> list[fmpq] | None:
         """The values of these atoms, with 0 for all others. None if one of them has no value at the point."""
-        coordinates = [fmpq(0)] * MAX_ATOMS
+        coordinates = [_ZERO] * MAX_ATOMS
         for index in indices:
             if (index, point) not in self._values:
                 self._values[index, point] = self._atom_at(index, point)
@@ -100,19 +104,25 @@ class SamplePoints:
         function, arguments = self._definitions[index]
         values = []
         for argument in arguments:
-            if (value := self._quotient_at(argument, point)) is None:
+            if (value := self._quotient_at(argument, _atoms_of(argument), point)) is None:
                 return None
             values.append(arb(value))
         result = function(*values)
         is_usable = result.is_finite() and (result == 0 or abs(magnitude(result)) < _MAX_EXPONENT)
         return midpoint(result) if is_usable else None
 
-    def _quotient_at(self, value: RationalFunction, point: int) -> fmpq | None:
-        coordinates = self._coordinates(atoms_in(value.numerator) + atoms_in(value.denominator), point)
+    def _quotient_at(self, value: RationalFunction, indices: list[int], point: int) -> fmpq | None:
+        coordinates = self._coordinates(indices, point)
         return None if coordinates is None else _quotient(value, coordinates)
 
 
+def _atoms_of(value: RationalFunction) -> list[int]:
+    return sorted({*atoms_in(value.numerator), *atoms_in(value.denominator)})
+
+
 def _quotient(value: RationalFunction, coordinates: list[fmpq]) -> fmpq | None:
+    if value.denominator.is_one():
+        return value.numerator(*coordinates)
     denominator = value.denominator(*coordinates)
     return value.numerator(*coordinates) / denominator if denominator else None
 

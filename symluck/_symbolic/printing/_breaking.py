@@ -1,6 +1,7 @@
 """Fitting a formula into the width of a page."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 import sympy
@@ -91,14 +92,15 @@ def _fit(lines: list[str], width: float) -> bool:
 
 def _part_to_name(formula: Basic, width: float, spellings: Mapping[str, str]) -> Expr | None:
     """Of the parts that fit the width, the one whose name saves the most, and of those the outermost."""
-    widths = {part: width_of(typeset(part, spellings)) for part in dict.fromkeys(_parts(formula)) if part != formula}
+    counts = Counter(_parts(formula))
+    widths = {part: width_of(typeset(part, spellings)) for part in counts if part != formula}
     fitting = [
         part for part in widths if widths[part] > _NARROWEST_NAMED and _fit(_lines(part, width, spellings), width)
     ]
 
     def saving(part: Expr) -> float:
         # A sum sheds its brackets too.
-        return formula.count(part) * widths[part] * (2 if part.is_Add else 1)
+        return counts[part] * widths[part] * (2 if part.is_Add else 1)
 
     return max(fitting, key=saving, default=None)
 

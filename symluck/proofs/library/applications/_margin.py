@@ -161,7 +161,8 @@ def theorem_17() -> Derivation:
             Chain(valid, "Together:")
             .symbolic("<=", (subsets + patterns + weight + 1) / (m - 6 * j), "⌈x⌉ ≤ x + 1")
             .symbolic("<=", (13 * j * u + b) / (m - 6 * j))
-            .symbolic("<=", smooth, "as m ≥ 32j")
+            .symbolic("<=", 16 * (13 * j * u + b) / (13 * m), "as m ≥ 32j")
+            .symbolic("<=", smooth, "as b ≥ 0")
             .symbolic("<=", printed),
         ],
         hypotheses=[
