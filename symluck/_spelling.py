@@ -1,6 +1,8 @@
-"""How a symbol is written: the LaTeX that follows from its name, and symbols that carry LaTeX of their own."""
+"""How a symbol is written: the name that its spellings share, the LaTeX of that name, and LaTeX of its own."""
 
 import re
+import unicodedata
+from collections.abc import Collection
 
 from sympy import Symbol
 from sympy.printing.printer import Printer
@@ -25,6 +27,28 @@ PROSE = frozenset(_PROSE.split())
 RESERVED_WORDS = PROSE | frozenset(_OPERATORS.split())
 
 _ACCENTED = re.compile(r"(.+)(hat|bar|tilde)")
+GREEK_LETTERS = "Α-Ωα-ω"
+_SPELLINGS = {"eps": "epsilon", "varepsilon": "epsilon", "lamda": "lambda"}
+# The empirical risk rhat prints as a capital with a hat, so each of these names stands in for the other.
+_STAND_INS = {"rhat": "Rhat", "Rhat": "rhat"}
+
+
+def name_of(spelling: str, known: Collection[str] = ()) -> str:
+    """The name of a symbol as it may be typed: δ is delta, Γ is Gamma, and eps is epsilon.
+
+    A spelling that is one of the `known` names is that name.
+    """
+
+    def spelt_out(letter: re.Match[str]) -> str:
+        description = unicodedata.name(letter[0], letter[0])
+        word = description.lower().split()[-1]
+        word = _SPELLINGS.get(word, word)
+        return word.capitalize() if "CAPITAL" in description else word
+
+    if spelling in known:
+        return spelling
+    name = re.sub(f"[{GREEK_LETTERS}]", spelt_out, unicodedata.normalize("NFKC", spelling))
+    return _STAND_INS[name] if _STAND_INS.get(name) in known else _SPELLINGS.get(name, name)
 
 
 class SpelledSymbol(Symbol):

@@ -1,6 +1,6 @@
 """Reading formulas and relations, and substituting into them safely."""
 
-from symluck._spelling import with_assumptions
+from symluck._spelling import name_of, with_assumptions
 from symluck._symbolic._reading import (
     as_conditions,
     as_expression,
@@ -34,4 +34,3 @@ from symluck._symbolic._relations import (
 from symluck._symbolic._storage import from_tuples, to_tuples
 from symluck._symbolic._substitution import Relation, construct, rename_bound_variables, substitute, transform_around
 from symluck._symbolic._unevaluated import UnevaluatedRational, exact_rational, printable_rational
-from symluck._symbolic.parsing import name_of

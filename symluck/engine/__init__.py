@@ -32,9 +32,7 @@ from symluck.engine._parse import parse, read_operand
 from symluck.engine._roles import ERROR_COUNT, ERROR_RATE, FAILURE, SIZES, TARGET, Roles
 from symluck.engine._statement import MEAN, PROBABILITY, RISK, Dependence, Provenance, Statement, Transformation
 from symluck.engine.calculus import Dominance, failure_parameter, is_p_value
-from symluck.engine.closed_form import SampleComplexity, derive
 from symluck.engine.rewrite import Problem, problem_of, read_request, signed_form, substituted, unconditional_passes
-from symluck.engine.rules import Argument, Line, lemmas as solver_lemmas
 
 __all__ = ["Bound", "Dominance", "best_of", "crossover", "dominates", "enclose", "evaluate", "parse", "sum_of"]
 

@@ -997,7 +997,7 @@ class Bound:
         """
         return bound_from(calculus.minimised(statement_of(self), variable))
 
-    def argmin(self, /, *variables: object, **values: object) -> dict[str, calculus.Choice]:
+    def argmin(self, /, *variables: object, **values: object) -> "dict[str, calculus.Choice]":
         """Find numbers for free parameters that bring the bound to within 1% of its least value.
 
         Pass the values that you *anticipate*, not those that you observe. A bound holds for each choice alone, so a

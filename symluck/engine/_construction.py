@@ -1,5 +1,7 @@
 """Making a statement from the arguments of `Bound`."""
 
+from __future__ import annotations  # an annotation must not load the parser
+
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -14,12 +16,12 @@ from symluck._symbolic import (
     as_formula,
     integrality,
     name_of,
+    parsing,
     range_of,
     substitute,
     symbols_by_name,
     variables,
 )
-from symluck._symbolic.parsing import Context, WrittenBound, parse_bound, parse_formula
 from symluck._text import printable, unknown_parameter
 from symluck.engine._parse import default_context, signed_symbols, stated_conditions, with_signs
 from symluck.engine._roles import DEVIATIONS, ERROR_RATE, FAILURE, SIZES, TARGET, Roles, first_present
@@ -64,7 +66,7 @@ def new_statement(expr: object, conditions: object, request: RoleRequest, descri
     else:
         base = _described(expr if isinstance(expr, Statement) else Statement(as_formula(expr, "a bound")), description)
         known = symbols_by_name([*base.parameters, base.formula])
-        stated = [*base.conditions, *stated_conditions(conditions, replace(_context(request), known=known)).relations]
+        stated = [*base.conditions, *stated_conditions(conditions, known, lambda: _context(request)).relations]
     roles = _roles(base, request, symbols_by_name([*base.parameters, base.formula, *stated]))
     if request.size is None and (isinstance(expr, sympy.Basic) or base.roles.size_keeps_own_range):
         roles = replace(roles, size_keeps_own_range=roles.size in SIZES[1:])
@@ -76,7 +78,7 @@ def new_statement(expr: object, conditions: object, request: RoleRequest, descri
     return replace(statement, failure_probability=None if statement.is_tail else statement.symbols.get(roles.failure))
 
 
-def _context(request: RoleRequest) -> Context:
+def _context(request: RoleRequest) -> parsing.Context:
     """What the keywords tell about a bound's text before it is read."""
     keywords = {"size": request.size, "target": request.target, "failure": request.failure}
     given = {role: role_name(spelling, role) for role, spelling in keywords.items() if spelling is not None}
@@ -97,9 +99,9 @@ def _from_text(
 ) -> tuple[Statement, list[Boolean], RoleRequest]:
     """A statement with the formula and the ranges, the conditions to add to it, and the roles that the text implies."""
     context = _context(request)
-    written = parse_bound(text, context)
+    written = parsing.parse_bound(text, context)
     known = symbols_by_name([written.formula])
-    stated = stated_conditions(conditions, replace(context, known=known), written.conditions)
+    stated = stated_conditions(conditions, known, lambda: context, written.conditions)
     symbols = symbols_by_name([written.formula, *stated.relations])
     base = Statement(written.formula, roles=Roles(observed=(ERROR_RATE,)), left_side=written.left_side)
     base, request = _described(base, description), _with_implied_roles(request, written, symbols)
@@ -114,7 +116,9 @@ def _from_text(
     return replace(base, formula=formula, parameters=tuple(symbols.values()), ranges=ranges), relations, request
 
 
-def _with_implied_roles(request: RoleRequest, written: WrittenBound, parameters: Collection[str]) -> RoleRequest:
+def _with_implied_roles(
+    request: RoleRequest, written: parsing.WrittenBound, parameters: Collection[str]
+) -> RoleRequest:
     """A formula in epsilon is a tail, as textbooks write one, and so is a bound on P(X > t)."""
     if request.quantity is not None:
         return request
@@ -232,7 +236,7 @@ def role_name(spelling: object, role: str, names: Collection[str] = ()) -> str:
     name = name_of(text, names)
     if name in names or name.isidentifier():
         return name
-    symbol = parse_formula(text, default_context(), f"{role}=")
+    symbol = parsing.parse_formula(text, default_context(), f"{role}=")
     if not isinstance(symbol, Symbol):
         raise DomainError(f"{role}= must be the name of a symbol, got {printable(repr(text))}.")
     return name_of(symbol.name, names)

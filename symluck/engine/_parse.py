@@ -1,7 +1,9 @@
 """Formulas, bounds and conditions from text, in symbols that have the signs which their authors take for granted."""
 
+from __future__ import annotations  # an annotation must not load the parser
+
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -16,21 +18,13 @@ from symluck._symbolic import (
     as_conditions,
     as_expression,
     as_nonnegative,
+    parsing,
     printable_rational,
     substitute,
     symbols_by_name,
     unify,
     variables,
     with_assumptions,
-)
-from symluck._symbolic.parsing import (
-    FUNCTIONS,
-    Conditions,
-    Context,
-    Function,
-    is_undefined,
-    parse_conditions,
-    parse_formula,
 )
 from symluck._symbolic.printing import condition_text
 from symluck._text import printable
@@ -41,17 +35,17 @@ from symluck.symbols import USAGE
 
 
 @cache
-def default_context() -> Context:
+def default_context() -> parsing.Context:
     """What is known about a text that belongs to no bound."""
     # The private functions are here too, as the catalogue prints them and what is printed must parse.
     special = {
-        name: Function.of(function, (len(function._argument_names),))
+        name: parsing.Function.of(function, (len(function._argument_names),))
         for name, function in vars(functions).items()
         if isinstance(function, type)
         and issubclass(function, functions.SpecialFunction)
         and hasattr(function, "_operation")
     }
-    return Context(SIZES, TARGET, FAILURE, functions=FUNCTIONS | special)
+    return parsing.Context(SIZES, TARGET, FAILURE, functions=parsing.FUNCTIONS | special)
 
 
 @with_flint_lock
@@ -93,7 +87,7 @@ def parse(text: str) -> sympy.Expr:
     >>> sl.parse(r"\sqrt{\frac{\log|\mathcal H|}{m}}")
     sqrt(log(H))/sqrt(m)
     """
-    return _in_own_symbols(parse_formula(text, default_context()), {})
+    return _in_own_symbols(parsing.parse_formula(text, default_context()), {})
 
 
 def _in_own_symbols(formula: Expr, known: Mapping[str, Symbol]) -> Expr:
@@ -104,7 +98,7 @@ def _in_own_symbols(formula: Expr, known: Mapping[str, Symbol]) -> Expr:
 
 
 def _defined(formula: Expr) -> Expr:
-    if is_undefined(formula):
+    if parsing.is_undefined(formula):
         raise DomainError("the formula has no finite real value, given the signs of its symbols.")
     return formula
 
@@ -119,7 +113,7 @@ def read_operand(value: object, name: str, symbols: Mapping[str, Symbol], intege
         if not (isinstance(value, str) and _looks_like_formula(value)):
             raise
     context = replace(default_context(), known=symbols)
-    return _in_own_symbols(parse_formula(value, context, f"the value of {printable(name)}"), symbols)
+    return _in_own_symbols(parsing.parse_formula(value, context, f"the value of {printable(name)}"), symbols)
 
 
 def _looks_like_formula(text: str) -> bool:
@@ -135,14 +129,23 @@ class Stated(NamedTuple):
     real: set[str]
 
 
-def stated_conditions(given: object, context: Context, earlier: Conditions | None = None) -> Stated:
-    """Conditions as relations or as text, one or several. Each text may use the symbols of those before it."""
+def stated_conditions(
+    given: object,
+    known: Mapping[str, Symbol],
+    context: Callable[[], parsing.Context] = default_context,
+    earlier: parsing.Conditions | None = None,
+) -> Stated:
+    """Conditions as relations or as text, one or several. Each text may use the symbols of those before it.
+
+    `context` is called only if there is text, as that loads the parser.
+    """
     several = given if isinstance(given, Iterable) and not isinstance(given, str | sympy.Basic) else [given]
     relations: list[Boolean] = list(earlier.relations) if earlier else []
     real = {symbol.name for symbol in earlier.real} if earlier else set()
     for one in several:
         if isinstance(one, str):
-            conditions = parse_conditions(one, replace(context, known={**symbols_by_name(relations), **context.known}))
+            symbols = {**symbols_by_name(relations), **known}
+            conditions = parsing.parse_conditions(one, replace(context(), known=symbols))
             relations += conditions.relations
             real |= {symbol.name for symbol in conditions.real}
         else:
@@ -152,7 +155,7 @@ def stated_conditions(given: object, context: Context, earlier: Conditions | Non
 
 def read_conditions(conditions: object, symbols: Mapping[str, Symbol] | None = None) -> list[Boolean]:
     """The same without a bound to declare signs for. `symbols` are those that text may refer to."""
-    return stated_conditions(conditions, replace(default_context(), known=symbols or {})).relations
+    return stated_conditions(conditions, symbols or {}).relations
 
 
 def signed_symbols(symbols: Mapping[str, Symbol], stated: Stated, roles: Roles) -> dict[str, Symbol]:

@@ -9,7 +9,9 @@ from sympy.logic.boolalg import Boolean
 from symluck._prover import missing_hypothesis, provable
 from symluck._symbolic import Relation, factors_of, relation
 from symluck._symbolic.printing import readable
-from symluck.engine import Bound, Line, SampleComplexity, cited_source, derive, statement_of, with_target
+from symluck.engine import Bound, cited_source, statement_of, with_target
+from symluck.engine.closed_form import SampleComplexity, derive
+from symluck.engine.rules import Line
 from symluck.numerics.arithmetic import with_flint_lock
 from symluck.proofs._derivation import Derivation, stated_as
 from symluck.proofs._open_ranges import as_open_ranges

@@ -5,8 +5,7 @@ product is still a flat row, because the meaning of `d(m)` or `ln m/d` depends o
 settles each row or refuses it, and `_building` makes the SymPy expression.
 """
 
-from symluck._symbolic.parsing._building import is_undefined
-from symluck._symbolic.parsing._conditions import Conditions
-from symluck._symbolic.parsing._reading import WrittenBound, parse_bound, parse_conditions, parse_formula
-from symluck._symbolic.parsing._scope import Context
-from symluck._symbolic.parsing.tokens import FUNCTIONS, Function, name_of
+import lazy_loader as _lazy_loader
+
+# The names in __init__.pyi load on first use, so that a bound from the catalogue needs no parser.
+__getattr__, __dir__, __all__ = _lazy_loader.attach_stub(__name__, __file__)

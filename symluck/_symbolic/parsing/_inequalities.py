@@ -3,17 +3,16 @@
 import re
 from typing import NamedTuple
 
+from symluck._spelling import GREEK_LETTERS, name_of
 from symluck._symbolic.parsing.tokens import (
     ACCENTS,
     FONTS,
-    GREEK_LETTERS,
     LETTERS,
     MARKS,
     Kind,
     Mark,
     Source,
     Span,
-    name_of,
 )
 
 _PIECE = re.compile(r"\\(?:left|right)\s*\.|\\[A-Za-z]+|\\.|[<>=!:]=|.", re.DOTALL)

@@ -8,7 +8,7 @@ from itertools import pairwise
 import sympy
 from sympy import Expr, Symbol
 
-from symluck._spelling import GREEK, PROSE, SpelledSymbol, name_latex, spelled
+from symluck._spelling import GREEK, PROSE, SpelledSymbol, name_latex, name_of, spelled
 from symluck._symbolic.parsing._syntax import (
     SIDE_BY_SIDE,
     Group,
@@ -21,7 +21,7 @@ from symluck._symbolic.parsing._syntax import (
     items_of,
     unbraced,
 )
-from symluck._symbolic.parsing.tokens import FUNCTIONS, Function, Name, Source, excerpt, name_of
+from symluck._symbolic.parsing.tokens import FUNCTIONS, Function, Name, Source, excerpt
 
 _CONSTANTS = {"e": sympy.E, "pi": sympy.pi}
 # These are how SymPy prints its other constants, in plain text and in `latex`.

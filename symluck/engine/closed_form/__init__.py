@@ -1,3 +1,6 @@
 """Sample complexities as formulas: what `sample_complexity` does before and after it applies the rules."""
 
-from symluck.engine.closed_form._formula import SampleComplexity, derive
+import lazy_loader as _lazy_loader
+
+# The names in __init__.pyi load on first use, so that evaluating a bound does not import the solver.
+__getattr__, __dir__, __all__ = _lazy_loader.attach_stub(__name__, __file__)

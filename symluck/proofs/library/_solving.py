@@ -2,7 +2,7 @@
 
 from sympy import E, Eq, Le, Symbol, exp, log, sqrt
 
-from symluck.engine import solver_lemmas as lemmas
+from symluck.engine.rules import lemmas
 from symluck.functions import BinaryKL
 from symluck.proofs._derivation import Derivation
 from symluck.proofs._steps import Chain

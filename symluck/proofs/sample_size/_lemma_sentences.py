@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sympy import E, Expr, Symbol, log
 
 from symluck._symbolic import Relation, relation
-from symluck.engine import solver_lemmas as lemmas
+from symluck.engine.rules import lemmas
 
 a, b, c, s, u, v, w, x, y, T = (getattr(lemmas, name) for name in "abcsuvwxyT")
 # The variable of an inequality that holds for all positive values.

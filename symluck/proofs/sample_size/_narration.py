@@ -15,7 +15,8 @@ from sympy.logic.boolalg import Boolean
 from symluck._prover import Hypotheses, MonotoneRewriter, Unproved
 from symluck._symbolic import Relation, relation, substitute, variables
 from symluck._symbolic.printing import latex_letters
-from symluck.engine import Line, SampleComplexity, solver_lemmas as lemmas
+from symluck.engine.closed_form import SampleComplexity
+from symluck.engine.rules import Line, lemmas
 from symluck.functions import SpecialFunction
 from symluck.proofs._steps import Part, Sentence
 from symluck.proofs.sample_size._lemma_sentences import WORDINGS, z
@@ -165,9 +166,11 @@ class _Narrator:
                 self.prove(number)
         if sizes and given:
             self._say(next(iter(sizes)), "In this case we also have {0}.", tuple(sizes.values()))
+        elif sizes and all(map(self._required.holds, sizes.values())):
+            template = "The hypothesis also implies {0}, so {1} lies in the range for which the bound is stated."
+            self._say(next(iter(sizes)), template, tuple(sizes.values()), self._size)
         elif sizes:
-            needs = "the bound requires" if all(map(self._required.holds, sizes.values())) else "the steps below need"
-            sentence = Sentence(f"The hypothesis implies {{0}}, which {needs}.", (tuple(sizes.values()),))
+            sentence = Sentence("The hypothesis implies {0}, which the steps below need.", (tuple(sizes.values()),))
             self.sentences[next(iter(sizes))].append(sentence)
 
     def _pass_over(self, number: int) -> None:

@@ -178,7 +178,7 @@ def test_a_gaussian_tail_has_its_quantile_as_formula_and_a_checked_proof(text):
     ("name", "words"),
     [
         ("Wasserstein", "Raising both sides to the power d + 1,"),
-        ("Blumer et al.", "m >= d, which the bound requires."),
+        ("Blumer et al.", "m >= d, so m lies in the range for which the bound is stated. ∎"),
         ("linear, by Rademacher", "Put gamma = epsilon - Lhat."),
         ("Bernstein", "a*u + c*u**2 <= epsilon"),
         ("Tsybakov", "+ log(1/delta), then C*("),

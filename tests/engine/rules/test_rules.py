@@ -6,7 +6,8 @@ import sympy
 from sympy import Min, Rational, log, sqrt
 
 import symluck as sl
-from symluck.engine import derive, statement_of
+from symluck.engine import statement_of
+from symluck.engine.closed_form import derive
 from symluck.engine.rules import _solving, _table
 from symluck.engine.rules._estimates import PartBound, bounding_part
 from symluck.engine.rules.solver import Kind, SizeRule, outermost

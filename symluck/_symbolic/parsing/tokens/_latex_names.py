@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import takewhile
 
-from symluck._spelling import GREEK, name_latex
-from symluck._symbolic.parsing.tokens._names import GREEK_LETTERS, Name, Style, name_of
+from symluck._spelling import GREEK, GREEK_LETTERS, name_latex, name_of
+from symluck._symbolic.parsing.tokens._names import Name, Style
 from symluck._symbolic.parsing.tokens._source import Source, Span
 from symluck._symbolic.parsing.tokens._tex import Piece, Pieces, next_is, take_argument
 

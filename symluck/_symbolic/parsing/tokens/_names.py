@@ -1,36 +1,10 @@
-"""Names: the one name that a symbol's spellings share, and a name as it occurs in a text."""
+"""A name as it occurs in a text."""
 
-import re
-import unicodedata
-from collections.abc import Collection
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from symluck._spelling import GREEK
 from symluck._symbolic.parsing.tokens._source import Span
-
-GREEK_LETTERS = "Α-Ωα-ω"
-_SPELLINGS = {"eps": "epsilon", "varepsilon": "epsilon", "lamda": "lambda"}
-# The empirical risk rhat prints as a capital with a hat, so each of these names stands in for the other.
-_STAND_INS = {"rhat": "Rhat", "Rhat": "rhat"}
-
-
-def name_of(spelling: str, known: Collection[str] = ()) -> str:
-    """The name of a symbol as it may be typed: δ is delta, Γ is Gamma, and eps is epsilon.
-
-    A spelling that is one of the `known` names is that name.
-    """
-
-    def spelt_out(letter: re.Match[str]) -> str:
-        description = unicodedata.name(letter[0], letter[0])
-        word = description.lower().split()[-1]
-        word = _SPELLINGS.get(word, word)
-        return word.capitalize() if "CAPITAL" in description else word
-
-    if spelling in known:
-        return spelling
-    name = re.sub(f"[{GREEK_LETTERS}]", spelt_out, unicodedata.normalize("NFKC", spelling))
-    return _STAND_INS[name] if _STAND_INS.get(name) in known else _SPELLINGS.get(name, name)
 
 
 class Style(Enum):

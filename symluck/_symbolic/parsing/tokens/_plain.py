@@ -5,9 +5,9 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator
 
-from symluck._spelling import GREEK, name_latex
+from symluck._spelling import GREEK, GREEK_LETTERS, name_latex, name_of
 from symluck._symbolic.parsing.tokens._functions import ALSO_NAMES
-from symluck._symbolic.parsing.tokens._names import GREEK_LETTERS, Name, name_of
+from symluck._symbolic.parsing.tokens._names import Name
 from symluck._symbolic.parsing.tokens._source import Source, Span
 from symluck._symbolic.parsing.tokens._tokens import CONDITION_WORDS, MARKS, Kind, Mark, Token, grouped
 

@@ -1,0 +1,1 @@
+from ._formula import SampleComplexity as SampleComplexity, derive as derive
