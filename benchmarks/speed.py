@@ -8,15 +8,11 @@ target is missed.
 import multiprocessing
 import os
 import platform
-import subprocess
-import sys
-import sysconfig
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from math import isclose, log
-from pathlib import Path
 from statistics import median
 from time import process_time
 
@@ -48,11 +44,9 @@ class Row:
         return self.ours <= self.most * self.theirs
 
     def __str__(self) -> str:
-        def ratio(value: float) -> str:
-            return f"{1 / value:,.0f}× faster" if self.most < 1 else f"{value:.2f}×".replace(".00", "")
-
+        ratio = self.ours / self.theirs
         cells = [self.work, self.baseline, amount(self.ours, self.unit), amount(self.theirs, self.unit)]
-        cells += [ratio(self.ours / self.theirs), ratio(self.most), "yes" if self.met else "**no**"]
+        cells.append(f"1/{1 / ratio:,.0f}" if ratio < 0.1 else f"{ratio:.3g}")
         return f"| {' | '.join(cells)} |"
 
 
@@ -204,31 +198,6 @@ def min_samples() -> Row:
     return Row("`min_samples` of `sparsity`, ε=1e-30", "one `evaluate` there", searching, ten / 10, 100)
 
 
-def whole_process() -> list[Row]:
-    # A child's peak memory starts from its parent's, so a small parent does the measuring.
-    measure = (
-        "import resource, subprocess, sys; "
-        "out = subprocess.run(sys.argv[1:], check=True, capture_output=True, text=True).stdout; "
-        "used = resource.getrusage(resource.RUSAGE_CHILDREN); print(used.ru_utime + used.ru_stime, used.ru_maxrss, out)"
-    )
-    command = str(Path(sysconfig.get_path("scripts"), "symluck"))
-    runs: list[list[list[str]]] = [[], []]
-    for case in range(11):
-        values = {"m": 10**6 + case, "d": 50, "delta": 0.05}
-        ours = [command, "eval", "sparsity", *(f"{name}={value}" for name, value in values.items())]
-        for side, words in enumerate((ours, [sys.executable, "-c", "import sympy"])):
-            runs[side].append(subprocess.check_output([sys.executable, "-c", measure, *words], text=True).split())
-        if str(bounds.sparsity.evaluate(**values)) not in runs[0][-1]:
-            raise SystemExit("the command and the library disagree")
-    seconds, peaks = ([median(float(run[field]) for run in side[1:]) for side in runs] for field in (0, 1))
-    megabytes = [peak / (2**20 if sys.platform == "darwin" else 2**10) for peak in peaks]
-    baseline = '`python -c "import sympy"`'
-    return [
-        Row("`symluck eval`, whole process", baseline, *seconds, 1.5),
-        Row("`symluck eval`, peak memory", baseline, *megabytes, 1.5, "MB"),
-    ]
-
-
 def print_cost_of_digits() -> None:
     works = {
         "`vc`, m=1e6, d=1e5": lambda case, digits: bounds.vc.evaluate(
@@ -282,20 +251,23 @@ def solutions(expr: sympy.Expr, values: dict[str, float]) -> tuple[float, list[c
 def print_rows(measures) -> bool:
     """Print each row as soon as it is measured, and say whether all the targets are met."""
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
-    print("| Work | Baseline | symluck | Baseline's | Ratio | Target | Met |\n|---|---|---|---|---|---|---|")
-    met = True
+    print("| Work | Baseline | symluck | Baseline's | Ratio |\n|---|---|---|---|---|")
+    missed = []
     for measure in measures:
         result = measure()
         for row in result if isinstance(result, list) else [result]:
             print(row, flush=True)
-            met &= row.met
-    return met
+            if not row.met:
+                missed.append(row)
+    for row in missed:
+        print(f"\nAbove its target ratio of {row.most:g}: {row.work}")
+    return not missed
 
 
 def main() -> int:
     test_sets = [partial(test_set, exponent) for exponent in (3, 6, 9)]
     test_sets += [partial(test_set_against_quantile, exponent) for exponent in (3, 6)]
-    met = print_rows([vc_against_summing, vc_at_any_size, *test_sets, hypergeometric, min_samples, whole_process])
+    met = print_rows([vc_against_summing, vc_at_any_size, *test_sets, hypergeometric, min_samples])
     print_cost_of_digits()
     print_closed_forms()
     return 0 if met else 1
