@@ -12,8 +12,8 @@ from symluck.functions import BinomialSum, BinomialTailInverse, CampiGaratti
 from symluck.lemmas import PAPER
 from symluck.symbols import d, delta, k, m
 
-_REBUILT = "the hypothesis is rebuilt from d of the examples, whatever their order"
-_SIZE = {"d": "the number of examples that the hypothesis is rebuilt from"}
+_REBUILT = "the hypothesis is reconstructed from d of the examples, whatever their order"
+_SIZE = {"d": "the number of examples from which the hypothesis is reconstructed"}
 _bound = partial(risk_bound, setting=COMPRESSION, meanings=_SIZE)
 
 
@@ -61,7 +61,7 @@ def stable_compression() -> Bound:
             ZERO_ONE_LOSS,
             "the compression has at most d examples",
             fixed_beforehand("d"),
-            "dropping other examples changes nothing",
+            "removing any of the other examples does not change the hypothesis",
         ],
         source="Bousquet, Hanneke, Moran and Zhivotovskiy 2020",
     )
@@ -74,7 +74,7 @@ def scenario() -> Bound:
         "scenario",
         assumptions=[
             NO_TRAINING_ERROR,
-            "a convex programme in d variables with a unique solution, one constraint an example",
+            "a convex programme in d variables with a unique solution, and one constraint for each example",
         ],
         meanings={"d": "the number of variables of the convex programme"},
         source="Campi and Garatti 2008",

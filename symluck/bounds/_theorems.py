@@ -20,7 +20,7 @@ def covering() -> Bound:
         4 / m * (d + log(2 / delta)),
         name="covering",
         assumptions=[NO_TRAINING_ERROR, ZERO_ONE_LOSS, _FIXED],
-        meanings={"d": "ln of the most loss patterns on 2m points, of the class or of what the algorithm can reach"},
+        meanings={"d": "ln of the largest number of loss patterns of the class, or of the learner, on 2m points"},
         source=f"{PAPER}, Theorem 3",
     )
 

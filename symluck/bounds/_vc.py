@@ -77,7 +77,7 @@ def hypergeometric() -> Bound:
 
 # It is not among the shared symbols, where it would lend its meaning to every user's r.
 _r = Symbol("r", positive=True)
-_EXPOSES = "the probability that the ghost sample exposes a risk above the bound"
+_EXPOSES = "the probability that the ghost sample has too many errors, if the risk exceeds the bound"
 
 
 def vc_exact() -> Bound:

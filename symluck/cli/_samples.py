@@ -206,7 +206,7 @@ def _print_as_text(answer: _Answer) -> None:
     _print_size(answer)
     print_field("excess:", _excess_in_words(answer.excess))
     if answer.lower_bound is not None:
-        claim = f"no deterministic learner of such a class gets by on fewer than {_digits(answer.lower_bound)} examples"
+        claim = f"every deterministic learner of such a class needs at least {_digits(answer.lower_bound)} examples"
         print_field("lower bound:", [f"{claim} (Ehrenfeucht, Haussler, Kearns and Valiant 1989)"])
     is_test_set = answer.least and answer.bound.setting == Setting.HELD_OUT
     print_field("note:", [*answer.notes, _TRY_PLAN] if is_test_set else answer.notes)
@@ -231,7 +231,7 @@ def _print_size(answer: _Answer) -> None:
     if answer.least is None:
         print(f"{name}: {claim}")
     else:
-        print(f"{name}: {size} >= {_digits(answer.least)}")
+        print(f"{'least size' if name == TYPED_NAME else name}: {size} >= {_digits(answer.least)}")
         print_field("in general:" if name == TYPED_NAME else "formula:", filter(None, [claim]))
     print_field("if:", [] if condition is None else [formula_text(condition)])
     if answer.least is None and answer.form not in _ORDERS:

@@ -3,7 +3,7 @@
 import argparse
 
 from symluck.cli._bound import add_bound, find_bound
-from symluck.cli._output import marks_of, print_field, print_json, print_latex, print_sources
+from symluck.cli._output import common_fields, marks_of, print_field, print_json, print_latex, print_sources
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print_json(
             {
-                "bound": bound.name,
+                **common_fields(bound),
                 "quantity": bound.quantity,
                 "formula": plain_text(bound.expr),
                 "latex": formula_latex(bound.expr),
@@ -33,7 +33,6 @@ def run(args: argparse.Namespace) -> int:
                 "conditions": [condition_text(condition) for condition in bound.conditions],
                 "assumptions": list(bound.assumptions),
                 "source": bound.source,
-                "unrefereed": bound.unrefereed,
                 "description": description,
                 "tighter": str(rival) if rival else None,
             }

@@ -95,7 +95,7 @@ def mcdiarmid_tail() -> Bound:
             "the event is that a function exceeds its expectation by t",
             "the function has m independent arguments",
         ],
-        meanings={"c": "the most that a change of one argument can move the function"},
+        meanings={"c": "the largest change in the function when one argument is changed"},
         source="McDiarmid 1989",
     )
 
@@ -153,7 +153,10 @@ def swap_count() -> Bound:
         2 ** (-m * t / 2),
         name="swap_count",
         quantity="probability",
-        assumptions=["the event is that m t/2 or more errors all stay in the ghost half", "one pattern, uniform swaps"],
+        assumptions=[
+            "the event is that m t/2 or more errors all stay in the ghost half",
+            "one fixed loss pattern, and a uniformly random swap",
+        ],
         source=f"{PAPER}, the swap step of Theorem 8",
     )
 

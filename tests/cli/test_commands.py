@@ -49,7 +49,7 @@ def test_samples_with_values_missing_gives_the_formula(run):
 
 def test_the_lower_bound_is_shown_where_it_applies(run):
     # 99 ln 100 = 455.9, and 999 / 0.32 = 3121.9
-    assert "fewer than 456" in " ".join(run("samples vc epsilon=0.01 d=10 delta=0.01")[1].split())
+    assert "at least 456" in " ".join(run("samples vc epsilon=0.01 d=10 delta=0.01")[1].split())
     assert as_json(run, "samples vc epsilon=0.01 d=1000 delta=0.01")["lower_bound"] == "3122"
     for line in (
         "vc epsilon=0.01 d=10 delta=0.05",
@@ -97,9 +97,10 @@ def test_plan(run):
     assert "use delta=0.05" in as_json(run, "plan eps=1% risk=0 delta=95%")["notes"][0]
 
 
-@pytest.mark.parametrize("values", ["", "epsilon=0.1 H=1000 delta=5% --form textbook"])
-def test_a_typed_formula_is_labelled_once(run, values):
-    assert run(f"samples log(H/delta)/m {values}")[1].count("formula:") == 1
+def test_the_exact_size_for_a_typed_formula_is_not_labelled_as_a_formula(run):
+    assert run("samples log(H/delta)/m")[1].count("formula:") == 1
+    # ln(20000)/0.1 = 99.03
+    assert run("samples log(H/delta)/m epsilon=0.1 H=1000 delta=5%")[1].startswith("least size: m >= 100\n")
 
 
 def test_a_confidence_typed_as_delta_gets_a_note(run):

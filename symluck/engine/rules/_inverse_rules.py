@@ -126,7 +126,7 @@ def _common_exponent(product: Expr, x: Symbol) -> Expr | None:
 
 def _taking_root(goal: Goal, base: Expr, exponent: Expr, solver: Solver) -> Inversion:
     sign = solver.sign(exponent, is_exponent=True)
-    # A formula that falls for good need never reach 0.
+    # A formula that keeps falling need never reach 0.
     solver.require(relation(goal.level, ">" if sign < 0 or solver.finds_threshold else ">=", 0))
     side = goal.side * sign
     branch = solver.sign_at_answer(base, side) if exponent.is_even else 1

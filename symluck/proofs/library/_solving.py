@@ -21,7 +21,7 @@ def _proved(lemma: lemmas.Lemma, title: str, *chains: Chain, **example: object) 
 def tangent() -> Derivation:
     return _proved(
         lemmas.TANGENT,
-        "Where a line overtakes a logarithm, to within a factor of e/(e - 1)",
+        "Where a linear function exceeds a logarithm, to within a factor of e/(e - 1)",
         Chain((a * log(x) + b) / x)
         .symbolic("=", (a * log(T * x / (E * a)) + a + a * log(a / T) + b) / x, "splitting the logarithm")
         .symbolic("<=", T / E + (a * log(a / T) + b) / x, _TANGENT)
@@ -32,7 +32,7 @@ def tangent() -> Derivation:
 def lambert() -> Derivation:
     return _proved(
         lemmas.LAMBERT,
-        "Where a line overtakes a logarithm: w is -W₋₁(-exp(-b/a) T/a), or more",
+        "Where a linear function exceeds a logarithm: w is -W₋₁(-exp(-b/a) T/a), or more",
         Chain((a * log(x) + b) / x)
         .symbolic("=", a * (log(T * x / (a * w)) + log(w) + b / a + log(a / T)) / x, "splitting the logarithm")
         .symbolic("<=", a * (log(T * x / (a * w)) + w) / x, "by the choice of w")
@@ -57,7 +57,7 @@ def iterated_logarithm() -> Derivation:
     inner, rest = s * log(x) + c, a * log(y) + b
     return _proved(
         lemmas.ITERATED_LOGARITHM,
-        "Where a line overtakes the logarithm of a logarithm",
+        "Where a linear function exceeds the logarithm of a logarithm",
         Chain(inner)
         .symbolic("=", s * log(T * x / (E * a)) + s + s * log(a / T) + c, "splitting the logarithm")
         .symbolic("<=", s * T * x / (E * a) + s * log(a / T) + c, _TANGENT)
@@ -123,7 +123,7 @@ def shares() -> Derivation:
 def unequal_powers() -> Derivation:
     return _proved(
         lemmas.UNEQUAL_POWERS,
-        "Past any point, a faster power is at most a multiple of a slower one",
+        "Beyond any point, a faster decaying power is at most a multiple of a slower one",
         Chain(log(y)).symbolic("<=", log(x), "y is at most x"),
         Chain(log(c / x**q))
         .symbolic("=", log(c) - p * log(x) - (q - p) * log(x), "splitting the logarithm")

@@ -23,8 +23,8 @@ class NoRuleApplies(NoClosedForm):
 
 def does_not_fall() -> NoSolution:
     return NoSolution(
-        "the bound does not fall as the sample grows, so no sample size is enough for good. A parameter may have to "
-        "shrink with it, as in subs(beta=1/m)."
+        "the bound does not fall as the sample grows, so there is no size from which it stays under the target. If a "
+        "parameter should shrink with the size, put in a formula for it with subs."
     )
 
 

@@ -97,7 +97,7 @@ class ProvedCase(NamedTuple):
 
 
 class SizeSolver(Solver):
-    """Finds a size from which an inequality holds for good.
+    """Finds a size from which on an inequality holds.
 
     Attributes
     ----------
