@@ -44,9 +44,11 @@ def test_a_console_example(command, shown, capsys):
     assert "".join(capsys.readouterr()).split() == shown.split()
 
 
-def test_the_readmes_first_command_gives_the_number_promised(capsys):
-    promised, command = re.search(r"\((\d+)\.\)\s+```sh\n.*bin/symluck (.*)", read(ROOT / "README.md")).groups()
-    assert main(command.split()) == 0 and f"m >= {promised}\n" in capsys.readouterr().out
+@pytest.mark.parametrize("page", [ROOT / "README.md", ROOT / "docs" / "index.md"], ids=lambda page: page.name)
+def test_the_first_command_proves_the_formula_shown(page, capsys):
+    shown = re.search(r"\$\$\s*(.*?)\s*\$\$", read(page), re.DOTALL)[1]
+    assert main(shlex.split(re.search(r"symluck (samples .*)", read(page))[1])) == 0
+    assert shown in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("page", PAGES + NOTEBOOKS, ids=lambda page: page.name)
