@@ -53,8 +53,11 @@ def definitions_among(hypotheses: Iterable[Basic]) -> dict[Symbol, Expr]:
     return definitions
 
 
-def prover_for(hypotheses: Iterable[Relation], options: Options) -> Prover:
-    """A prover that has assumed the hypotheses. One that is not yet shown to be defined is retried after the others."""
+def prover_for(hypotheses: Iterable[Relation], options: Options, facts: Iterable[Relation] = ()) -> Prover:
+    """A prover that has assumed the hypotheses, and then the facts in their order.
+
+    A hypothesis that is not yet shown to be defined is retried after the others.
+    """
     hypotheses = list(hypotheses)
     definitions = definitions_among(hypotheses)
     hypotheses += [condition for symbol in definitions for condition in assumption_conditions(symbol, symbol)]
@@ -72,6 +75,10 @@ def prover_for(hypotheses: Iterable[Relation], options: Options) -> Prover:
                 break
             raise errors[waiting[0]]
         waiting = list(errors)
+    for fact in facts:
+        if isinstance(outcome := _extended(prover, fact), Unproved):
+            raise outcome
+        prover = outcome
     return prover.fork()
 
 
@@ -163,9 +170,7 @@ def proof_obstacle(
     for assumed, known in [(hypotheses, facts)] if hinted else _subsets_to_try(claim, hypotheses, facts):
         try:
             with attempt():
-                prover = prover_for(assumed, Options(thorough))
-                for fact in (*_by_transitivity(assumed, known[-1:]), *known):
-                    prover.assume(fact)
+                prover = prover_for(assumed, Options(thorough), (*known, *_by_transitivity(assumed, known[-1:])))
                 if known:
                     prover.assume_logarithm(known[-1])
                 if prover.proves_by_monotonicity(claim, by) if by else prover.proves(claim):

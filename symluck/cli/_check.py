@@ -26,10 +26,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from symluck.proofs import results
+    from symluck.proofs import check_results, results
 
-    chosen = {entry.id: entry for entry in map(results.__getitem__, _rejoined(args.ids) or results)}
-    reports = [entry.check() for entry in track(chosen.values(), "results", len(chosen))]
+    ids = list(dict.fromkeys(results[key].id for key in _rejoined(args.ids) or results))
+    reports = list(track(check_results(ids), "results", len(ids)))
     if args.json:
         print(json.dumps([report.as_dict() for report in reports], indent=2))
     else:

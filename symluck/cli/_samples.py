@@ -6,6 +6,7 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import TYPE_CHECKING, NamedTuple
 
+import symluck
 from symluck._text import printable
 from symluck.cli._bound import TYPED_NAME, add_bound, find_bound
 from symluck.cli._output import common_fields, marks_of, notes_on, print_field, print_grounds, print_json, print_latex
@@ -101,7 +102,8 @@ def run(args: argparse.Namespace) -> int:
         given = values
     elif args.steps or (is_asked and not args.json):
         given = {}
-    formula = _formula(bound, form, given, missing, args.steps) if missing or is_asked or args.json else None
+    is_wanted = missing or is_asked or args.json
+    formula, report = _derived(bound, form, given, missing, args.steps) if is_wanted else (None, None)
     excess = {}
     if least and is_asked and form not in _ORDERS and formula is not None:
         excess = _excess(formula, least, {**request.values, target: request.target})
@@ -112,7 +114,7 @@ def run(args: argparse.Namespace) -> int:
         least,
         formula,
         excess,
-        _checked_steps(bound, form, given) if args.steps else None,
+        report,
         necessary_samples(bound, values),
         notes_on(values, bound),
     )
@@ -125,25 +127,22 @@ def run(args: argparse.Namespace) -> int:
     return 0 if answer.report is None or answer.report else 1
 
 
-def _formula(bound: "Bound", form: str, given: Mapping[str, object], missing: list[str], needed: bool) -> "Expr | None":
-    """The formula; or None if there is none and an exact size makes up for it."""
+def _derived(
+    bound: "Bound", form: str, given: Mapping[str, object], missing: list[str], with_steps: bool
+) -> "tuple[Expr | None, Report | None]":
+    """The formula, and its checked proof if that is wanted. An exact size makes up for a formula that is not found."""
     try:
-        formula = bound.sample_complexity(form, **given)
+        derivation = symluck.explain_sample_complexity(bound, form, **given) if with_steps else None
+        formula = bound.sample_complexity(form, **given) if derivation is None else derivation.formula
     except NoSolution as error:
         if missing:
             raise NoSolution(f"{error} For an exact size, give {', '.join(missing)}.") from None
-        if needed:
+        if with_steps:
             raise
-        return None
-    if formula.is_infinite and missing:
+        return None, None
+    if formula is not None and formula.is_infinite and missing:
         raise NoSolution(f"{bound.name} never comes down to that target, which is at or under its limit.")
-    return formula
-
-
-def _checked_steps(bound: "Bound", form: str, given: Mapping[str, object]) -> "Report":
-    from symluck.proofs import explain_sample_complexity
-
-    return explain_sample_complexity(bound, form, **given).check()
+    return formula, None if derivation is None else derivation.check()
 
 
 def _excess(formula: "Expr", least: int, values: Mapping[str, object]) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Checking a derivation: its hypotheses, each step in turn, and that the steps imply the statement."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from sympy.core.function import AppliedUndef
@@ -51,6 +51,15 @@ _REFUTATION_WORK = 170_000
 
 def check(derivation: Proof, resolve: Resolver) -> CheckResult:
     return _Checker(derivation, resolve, {}, ()).run()
+
+
+def check_by_id(ids: Iterable[str], resolve: Resolver) -> Iterator[CheckResult]:
+    """Check several results. Each is checked once, however often the others cite it."""
+    checked: dict[_Key, CheckResult] = {}
+    for key in ids:
+        if key not in checked:
+            checked[key] = _Checker(resolve(key).theorem, resolve, checked, (key,)).run()
+        yield checked[key]
 
 
 class _Checker:

@@ -1,6 +1,6 @@
 """A statement with its proof, the report on checking it, and the registry of the derivations that can be cited."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -13,7 +13,7 @@ from symluck._text import UnknownName, quoted
 from symluck.errors import DomainError
 from symluck.numerics.arithmetic import with_flint_lock
 from symluck.proofs import rendering
-from symluck.proofs._checker import Cited, check
+from symluck.proofs._checker import Cited, check, check_by_id
 from symluck.proofs._proof import CheckResult, Outcome
 from symluck.proofs._registry import Registry, suggest_id
 from symluck.proofs._steps import Cases, Chain, ConditionsLike, Proposition, read_text, set_fields
@@ -171,6 +171,12 @@ def stated_as(proposition: Proposition, derivation: Derivation) -> Derivation:
 
 
 RESULTS: Registry[Derivation] = Registry("result")
+
+
+def check_results(ids: Sequence[str]) -> Iterator["Report"]:
+    """The reports on some of the library's results, in turn."""
+    for key, result in zip(ids, check_by_id(ids, resolve), strict=True):
+        yield Report(RESULTS[key], result.steps, result.problems, result.argued_in)
 
 
 def resolve(source: object) -> Cited:
