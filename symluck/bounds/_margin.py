@@ -13,7 +13,7 @@ from symluck.lemmas import PAPER
 from symluck.symbols import d, delta, m
 
 _SETTING = [NO_TRAINING_ERROR, ZERO_ONE_LOSS, "the feature map is fixed beforehand"]
-_RATIO = "x = ρ_p ‖α‖₁/Γ for any number p of balls; or the number of support vectors if that is less"
+_RATIO = "κ = ρ_p ‖α‖₁/Γ for any number p of balls; or the number of nonzero coefficients, if that is smaller"
 _ANY_WEIGHTS = [*_SETTING, "the weight vector is a combination of the training points, of unit length"]
 _bound = partial(risk_bound, setting="margin")
 
@@ -37,7 +37,7 @@ def margin_cover() -> Bound:
         [integrality(d), d >= 1, d < m],
         "margin_cover",
         assumptions=_ANY_WEIGHTS,
-        meanings={"d": f"⌊4x²⌋ + 2p, where {_RATIO}"},
+        meanings={"d": f"⌊4κ²⌋ + 2p, where {_RATIO}"},
         source=f"symluck's replacement for {PAPER}, Theorem 17",
         unrefereed=True,
     )
@@ -49,7 +49,7 @@ def margin_compression() -> Bound:
         [integrality(d), d >= 1, d < m],
         "margin_compression",
         assumptions=[*_SETTING, "the exact maximum-margin solution with no intercept, and α its dual solution"],
-        meanings={"d": f"⌊x² (1 + √(1 - Γ²))²⌋ + 2p, where {_RATIO}"},
+        meanings={"d": f"⌊κ² (1 + √(1 - Γ²))²⌋ + 2p, where {_RATIO}"},
         source=f"symluck's replacement for {PAPER}, Theorem 17",
         unrefereed=True,
     )

@@ -6,7 +6,7 @@ import sympy
 from sympy import Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
-from symluck._prover import missing_hypothesis, provable
+from symluck._prover import definitions_among, missing_hypothesis, provable
 from symluck._symbolic import Relation, factors_of, relation
 from symluck._symbolic.printing import readable
 from symluck.engine import Bound, cited_source, statement_of, with_target
@@ -116,7 +116,8 @@ def _keeping_lines_defined(derived: SampleComplexity, stated: Sequence[Relation]
     extra = [one for needed in relations_of(log.nondegenerate) for one in (*as_open_ranges(needed, stated), needed)]
     extra = list(dict.fromkeys(extra))
     formulas: list[tuple[Expr | Relation, Sequence[Boolean]]] = [(one, stated) for one in extra]
-    formulas += [(formula, stated) for formula in (*log.definitions.values(), derived.threshold)]
+    values = [*definitions_among(stated).values(), *log.definitions.values()]
+    formulas += [(formula, stated) for formula in (*values, derived.threshold)]
     formulas += [(argument.start, argument.lines[0].using) for argument in derived.arguments]
     formulas += [(line.to, line.using) for argument in derived.arguments for line in argument.lines]
     for formula, known in formulas:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, count
 from typing import NamedTuple
 
 import sympy
@@ -17,6 +19,7 @@ from symluck._symbolic import (
     linear_in,
     relation,
     substitute,
+    symbols_by_name,
     unify,
     variables,
 )
@@ -78,6 +81,8 @@ def derive(statement: Statement, form: object, keywords: Mapping[str, object], d
         raise DomainError(f"{statement.size.name} is what is being solved for, so it takes no value.")
     if others:
         statement = substituted(statement, others.items())
+    if value is not None and statement.target.name in symbols_by_name([value]):
+        statement = _with_new_target(statement, value)
     target = signed_symbols(statement).get(statement.target.name, statement.target)
     is_order = form in _ORDERS
     request = _Request(statement, target, Form.TEXTBOOK if is_order else Form(str(form)), read_digits(digits), is_order)
@@ -97,6 +102,15 @@ def derive(statement: Statement, form: object, keywords: Mapping[str, object], d
         formula = substitute(formula, {target: value})
         result = result._replace(hypotheses=(*result.hypotheses, relation(target, "==", value)))
     return result._replace(formula=unify(formula, statement.symbols))
+
+
+def _with_new_target(statement: Statement, value: Expr) -> Statement:
+    """The statement with an unused letter for its target, whose own letter is part of the value, as in ε/2."""
+    taken = {*statement.symbols, *symbols_by_name([value])}
+    name = next(one for one in chain(("eta", "xi"), (f"eta_{number}" for number in count(1))) if one not in taken)
+    if statement.target.name in statement.symbols:
+        statement = substituted(statement, [(statement.target.name, Symbol(name, positive=True))])
+    return replace(statement, roles=replace(statement.roles, target=name))
 
 
 class _Request(NamedTuple):

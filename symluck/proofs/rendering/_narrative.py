@@ -53,7 +53,7 @@ def narrate(proof: Proof, report: CheckResult | None) -> Narrative:
     writer = _Writer(proof, proof.proposition)
     proposition = writer.proposition()
     spoken: list[tuple[Sentence, list[Mark]]] = []
-    routine: list[Paragraph] = []
+    routine: list[tuple[Relation, Mark]] = []
     outcomes: Iterator[Outcome | None] = repeat(None) if report is None else iter(report.steps)
     for chain in proof.chains:
         # A step with no sentence is summarised by the next one in its chain, or else by the one before.
@@ -66,7 +66,7 @@ def narrate(proof: Proof, report: CheckResult | None) -> Narrative:
                 marks, waiting = [mark for _, mark in waiting], []
                 spoken += [*((sentence, []) for sentence in step._sentences[:-1]), (step._sentences[-1], marks)]
         if marks is None:
-            routine += [[_run(in_notation(claim)), " ", mark] for claim, mark in waiting]
+            routine += waiting
         else:
             marks += [mark for _, mark in waiting]
     paragraphs: list[Paragraph] = [[]]
@@ -76,7 +76,7 @@ def narrate(proof: Proof, report: CheckResult | None) -> Narrative:
         paragraphs[-1] += [" ", *writer.sentence(sentence)]
         for mark in dict.fromkeys(own):
             paragraphs[-1] += [" ", mark]
-    return Narrative(proposition, paragraphs, [writer.fitted(paragraph) for paragraph in routine])
+    return Narrative(proposition, paragraphs, [writer.routine_step(*step) for step in routine])
 
 
 def _run(formula: Basic) -> Run:
@@ -176,6 +176,9 @@ class _Writer:
             return [*premise, *self._with_definitions(tokens[end:])]
         return self._with_definitions(tokens)
 
+    def routine_step(self, claim: Relation, mark: Mark) -> Paragraph:
+        return [*self._with_definitions([_run(in_notation(claim)), "."]), " ", mark]
+
     def _with_definitions(self, tokens: Paragraph) -> Paragraph:
         """A sentence, with a clause before its full stop for each letter that is new."""
         for token in tokens:
@@ -183,7 +186,7 @@ class _Writer:
                 (_, left), (sign, right) = token.terms
                 if sign == "==" and isinstance(left, Symbol) and self._undefined.get(left) == right:
                     del self._undefined[left]
-        tokens = self.fitted(tokens)
+        tokens = [self._fitted(token) if isinstance(token, Run) else token for token in tokens]
         clauses: list[Paragraph] = []
         pending = list(tokens)
         while pending:
@@ -196,9 +199,6 @@ class _Writer:
             return tokens
         *body, end = tokens
         return [*body, str(end).removesuffix("."), ", where ", *_listed(clauses), "."]
-
-    def fitted(self, tokens: Paragraph) -> Paragraph:
-        return [self._fitted(token) if isinstance(token, Run) else token for token in tokens]
 
     def _fitted(self, run: Run) -> Run:
         """The run with a letter for each part that would not fit a column. A part keeps its letter from then on."""

@@ -75,7 +75,7 @@ def _iterated_logarithm() -> Wording:
         (
             "Note that {1} and {2}.",
             "Since {3} for all {4}, taking {5} gives {6}.",
-            "Then {7} gives {8}.",
+            "Since {7} for all {4}, it follows that {8}.",
             "So the inequality holds whenever {0}.",
         ),
         (

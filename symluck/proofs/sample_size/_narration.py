@@ -74,7 +74,9 @@ class _Narrator:
         return self._readable(relation(argument.start, "<" if is_strict else "<=", argument.lines[-1].to))
 
     def _readable(self, inequality: Relation) -> Relation:
-        """An inequality with the size on its left."""
+        """An inequality with the size on its left, and without a minus sign on both sides."""
+        if inequality.lhs.could_extract_minus_sign() and inequality.rhs.could_extract_minus_sign():
+            inequality = relation(-inequality.rhs, inequality.rel_op, -inequality.lhs)
         if self._varies(inequality.lhs) or not self._varies(inequality.rhs):
             return inequality
         return _reversed(inequality)
@@ -262,8 +264,10 @@ class _Narrator:
         )
         if follows_estimate:
             self._say(place, "It is therefore enough to show that {0}.", statement, letters=definitions)
-        elif letters:
+        elif statement.has(*letters.values()):
             self._say(place, f"{self._subject} has the form {{0}}.", statement, letters=definitions)
+        if later := tuple(one for one in definitions if not statement.has(one.lhs)):
+            self._say(place, "Put {0}.", later, letters=later)
         left = (hypothesis,) if wording.is_in_letters else tuple(map(self._readable, premises))
         for template in wording.templates:
             self._say(place, template, left, *parts)

@@ -186,3 +186,13 @@ def test_a_gaussian_tail_has_its_quantile_as_formula_and_a_checked_proof(text):
 )
 def test_a_proof_says_what_a_reader_needs(name, words):
     assert words in " ".join(str(sl.explain_sample_complexity(LITERATURE[name].bound)).split())
+
+
+@pytest.mark.parametrize(("target", "size"), [("epsilon/2", 800), ("epsilon/K", 1800), ("K epsilon", 200 / 9)])
+def test_a_target_may_hold_its_own_letter(target, size):
+    # 2/n^(1/2) <= T from n = 4/T², here at epsilon² = 1/50 and K = 3.
+    derivation = sl.explain_sample_complexity(sl.Bound("2/sqrt(n)"), epsilon=target)
+    values = {"epsilon": 0.02**0.5} | ({"K": 3} if "K" in target else {})
+    assert sl.evaluate(derivation.formula, **values) == pytest.approx(size)
+    assert derivation.check().ok
+    assert "<= eta" in str(derivation) and "epsilon =" not in str(derivation)
