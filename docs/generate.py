@@ -103,9 +103,9 @@ $k$ successes in $m$ independent trials, maximised over the success probability.
 FORMULAS = {
     "ω(δ/4) ≤ 2^d": r"\omega(L, m, \delta/4) \le 2^d",
     "j ≥ (ρ_j ‖α‖₁/Γ)²": r"j \ge (\rho_j \lVert\alpha\rVert_1 / \Gamma)^2",
-    "⌊4x²⌋ + 2p": r"\lfloor 4x^2 \rfloor + 2p",
-    "⌊x² (1 + √(1 - Γ²))²⌋ + 2p": r"\lfloor x^2 (1 + \sqrt{1 - \Gamma^2})^2 \rfloor + 2p",
-    "x = ρ_p ‖α‖₁/Γ": r"x = \rho_p \lVert\alpha\rVert_1 / \Gamma",
+    "⌊4κ²⌋ + 2p": r"\lfloor 4\kappa^2 \rfloor + 2p",
+    "⌊κ² (1 + √(1 - Γ²))²⌋ + 2p": r"\lfloor \kappa^2 (1 + \sqrt{1 - \Gamma^2})^2 \rfloor + 2p",
+    "κ = ρ_p ‖α‖₁/Γ": r"\kappa = \rho_p \lVert\alpha\rVert_1 / \Gamma",
     "E exp(λ(X − EX)) ≤ exp(λ²σ²/2)": r"\mathbb{E} \exp(\lambda (X - \mathbb{E} X)) \le \exp(\lambda^2 \sigma^2 / 2)",
     "|λ| ≤ 1/b": r"\lvert\lambda\rvert \le 1/b",
     "nu = 2 m beta": r"\nu = 2m\beta",
