@@ -289,8 +289,8 @@ class ExpressionProver(ElementaryProver):
         if self.enclose(result) is None:
             self.add_fact(x - 1 - result)
             self.add_fact(result - 1 + x**-1)
-            if self.is_nonnegative(x - 1):
-                self.add_fact(result, strict=self.is_positive(x - 1))
+            if (is_positive := self.is_positive(x - 1)) or self.is_nonnegative(x - 1):
+                self.add_fact(result, strict=is_positive)
         return result
 
     def _power(self, power: sympy.Pow) -> RationalFunction:

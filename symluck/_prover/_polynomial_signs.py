@@ -266,7 +266,8 @@ class PolynomialProver(ABC):
     def _is_termwise_nonnegative(self, polynomial: fmpq_mpoly, strict: bool) -> bool:
         if any(coefficient < 0 for coefficient in polynomial.coeffs()):
             return False
-        signs = [self._monomial_sign(term) for term, _ in terms(polynomial)]
+        charge_work(15 * len(polynomial))
+        signs = list(map(self._monomial_sign, polynomial.monoms()))
         return UNKNOWN not in signs and (not strict or POSITIVE in signs)
 
     def _prove(self, polynomial: fmpq_mpoly, strict: bool = False, thorough: bool = False) -> bool:

@@ -76,7 +76,7 @@ def prover_for(hypotheses: Iterable[Relation], options: Options, facts: Iterable
             raise errors[waiting[0]]
         waiting = list(errors)
     for fact in facts:
-        if isinstance(outcome := _extended(prover, fact), Unproved):
+        if isinstance(outcome := _extended(prover, fact, is_implied=True), Unproved):
             raise outcome
         prover = outcome
     return prover.fork()
@@ -91,14 +91,19 @@ def _empty_prover(definitions: tuple[tuple[Symbol, Expr], ...], options: Options
 
 
 @lru_cache(maxsize=1024)
-def _extended(prover: Prover, hypothesis: Relation) -> Prover | Unproved:
-    """A copy that assumes one more hypothesis. It has a work limit of its own, so that caching changes no result."""
+def _extended(prover: Prover, hypothesis: Relation, is_implied: bool = False) -> Prover | Unproved:
+    """A copy that assumes one more hypothesis. It has a work limit of its own, so that caching changes no result.
+
+    A fact that the earlier hypotheses imply is true at their sample points, even if it cannot be evaluated there.
+    """
     extended = prover.fork()
     try:
         with attempt(PROOF_WORK // (20 if prover.assumes_defined else 2)):
             extended.assume(hypothesis)
     except Unproved as error:
         return error.with_traceback(None)
+    if is_implied:
+        extended.sample_points.keep_if_none_is_left(prover.sample_points)
     return extended
 
 

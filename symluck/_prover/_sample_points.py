@@ -71,6 +71,10 @@ class SamplePoints:
         numbers = ((point, self._quotient_at(value, indices, point)) for point in self._points)
         self._points = [point for point, number in numbers if number is not None and test(number)]
 
+    def keep_if_none_is_left(self, earlier: "SamplePoints") -> None:
+        """Go back to the earlier points if all have been discarded, as they are by a function that has no values."""
+        self._points = self._points or earlier._points
+
     def is_negative_somewhere(self, polynomial: fmpq_mpoly, or_zero: bool = False) -> bool:
         """Whether the polynomial is negative by more than rounding error, or else exactly 0, at one of the points."""
         indices = atoms_in(polynomial)
