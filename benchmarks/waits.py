@@ -30,10 +30,7 @@ CROSSOVER = """
 import time, symluck as sl
 first, second, crossover = sl.bounds.vc_kl, sl.bounds.{other}, sl.crossover
 start = time.process_time()
-try:
-    crossover(first, second, d=10, rhat=0.05, delta=0.05)
-except sl.errors.NeverMet:
-    pass  # this answer is proven too
+crossover(first, second, d=10, rhat=0.05, delta=0.05)
 print(time.process_time() - start)
 """
 CAMPI_GARATTI = """

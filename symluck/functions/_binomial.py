@@ -105,7 +105,7 @@ class BinomialSum(SpecialFunction):
         top, log_term = n**d / sympy.factorial(d), sympy.log(sympy.binomial(n, d))
         return Declaration(
             domain=(n >= 0,),
-            range=(*NONNEGATIVE, Estimate(-1, sympy.S.One, "the sum's first term is 1", (d >= 0,))),
+            range=(*NONNEGATIVE, Estimate(-1, sympy.S.One, "the first term of the sum", (d >= 0,))),
             integer_with=(n, d),
             trends=((Trend(1, (d >= 0,)),), RISES),
             relaxations=power_estimates(n, d),

@@ -192,7 +192,7 @@ class ChernoffInverse(ImplicitFunction):
         normal = p + sympy.sqrt(2 * p * (1 - p)) * sympy.sqrt(c) + (1 - 2 * p) * c / 3
         return Declaration(
             domain=(p > 0, p < 1, c >= 0),
-            range=(*PROBABILITY, Estimate(-1, p, "the divergence is 0 at p")),
+            range=(*PROBABILITY, Estimate(-1, p, "the fact that kl(p, p) = 0")),
             trends=(RISES, RISES),
             relaxations=(
                 Estimate(1, p + sympy.sqrt(2 * p * c) + 2 * c / 3, "Bernstein's bound on the divergence"),

@@ -26,7 +26,8 @@ class Estimate(NamedTuple):
 
     `logarithm` is that of the value, as a sum. Under the weaker conditions `in_the_limit`, the estimate holds if its
     value is read as a limit. An estimate that does not plainly rise with the arguments names a call to go `through`:
-    the arguments are relaxed there first. `lemma` is the id of a result that proves it.
+    the arguments are relaxed there first. `lemma` is the id of a result that proves it. `reason` is a noun phrase,
+    as a proof puts "By" before it.
     """
 
     side: int
@@ -39,8 +40,8 @@ class Estimate(NamedTuple):
     lemma: str = ""
 
 
-NONNEGATIVE = (Estimate(-1, sympy.S.Zero, "it is never negative"),)
-PROBABILITY = (*NONNEGATIVE, Estimate(1, sympy.S.One, "a probability is at most 1"))
+NONNEGATIVE = (Estimate(-1, sympy.S.Zero, "nonnegativity"),)
+PROBABILITY = (*NONNEGATIVE, Estimate(1, sympy.S.One, "the fact that a probability is at most 1"))
 
 
 class Inverse(NamedTuple):

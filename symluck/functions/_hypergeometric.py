@@ -130,7 +130,7 @@ class HypergeometricTailInverse(CountingFunction):
         return Declaration(
             domain=(k >= 0, k < n, n <= N, delta > 0, delta <= 1),
             counts=(k, n, N),
-            range=(*NONNEGATIVE, Estimate(1, N, "no more items can be marked than there are")),
+            range=(*NONNEGATIVE, Estimate(1, N, "the size of the population")),
             integer_with=(),
             trends=(RISES, FALLS, FALLS, RISES),
             relaxations=(share._replace(value=N * share.value + 1),),

@@ -150,7 +150,10 @@ class BinomialPeak(SpecialFunction):
         # It is h(n)/(h(k) h(n - k)), where h(x) = x! e^x/x^x rises and has a concave logarithm.
         return Declaration(
             domain=(k >= 0, k <= n),
-            range=(Estimate(-1, 1 / (n + 1), "it is the likeliest of n + 1 outcomes"), *PROBABILITY),
+            range=(
+                Estimate(-1, 1 / (n + 1), "comparison with the uniform distribution on n + 1 outcomes"),
+                *PROBABILITY,
+            ),
             trends=((Trend(-1, (2 * k <= n,)), Trend(1, (2 * k >= n,))), FALLS),
             regimes=(
                 Regime(k**k * sympy.exp(-k) / sympy.factorial(k), 1 / n, large=(n,), fixed=(k,)),

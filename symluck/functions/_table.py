@@ -13,7 +13,7 @@ from symluck.functions._base import SpecialFunction
 from symluck.functions._binomial import power_estimates
 from symluck.functions._facts import FALLS, RISES, Declaration, Estimate, Facts, Regime, Trend
 
-_IS_A_PROBABILITY = "erfc(x)/2 = (1 - erf(x))/2 is a Gaussian tail probability"
+_GAUSSIAN_RANGE = "the range of the Gaussian distribution function"
 
 
 def _rounding(x: Any, *estimates: Estimate) -> Declaration:
@@ -39,7 +39,7 @@ def _binomial(n: Any, k: Any) -> Declaration:
     top = n**k / sympy.factorial(k)
     by_gammas = loggamma(n + 1) - loggamma(k + 1) - loggamma(n - k + 1)
     return Declaration(
-        range=(Estimate(-1, S.One, "there is at least one way to choose", (k >= 0, k <= n)),),
+        range=(Estimate(-1, S.One, "the definition of the binomial coefficient", (k >= 0, k <= n)),),
         integer_with=(n, k),
         trends=(
             (Trend(1, (k >= 0, k <= n)),),
@@ -64,7 +64,7 @@ def _factorial(x: Any) -> Declaration:
 
     return Declaration(
         domain=(x > -1,),
-        range=(Estimate(-1, S.Half, "the gamma function stays above 1/2"), Estimate(-1, S.One, "x! ≥ 1", (x >= 1,))),
+        range=(Estimate(-1, S.Half, "the minimum of the gamma function"), Estimate(-1, S.One, "x! ≥ 1", (x >= 1,))),
         integer_with=(x,),
         trends=((Trend(1, (x >= 1,)),),),
         relaxations=(stirling(1, E), stirling(-1, sqrt(2 * pi))),
@@ -87,13 +87,13 @@ def _log_gamma(x: Any) -> Declaration:
 
 
 def _error_function(x: sympy.Expr) -> Declaration:
-    ends = Estimate(1, S.One, _IS_A_PROBABILITY), Estimate(-1, S.NegativeOne, _IS_A_PROBABILITY)
-    sign = Estimate(-1, S.Zero, _IS_A_PROBABILITY, (x >= 0,))
+    ends = Estimate(1, S.One, _GAUSSIAN_RANGE), Estimate(-1, S.NegativeOne, _GAUSSIAN_RANGE)
+    sign = Estimate(-1, S.Zero, _GAUSSIAN_RANGE, (x >= 0,))
     return Declaration(domain=(sympy.true,), range=(*ends, sign), trends=(RISES,), elementary=True)
 
 
 def _complementary_error_function(x: sympy.Expr) -> Declaration:
-    ends = Estimate(1, S(2), _IS_A_PROBABILITY), Estimate(-1, S.Zero, _IS_A_PROBABILITY)
+    ends = Estimate(1, S(2), _GAUSSIAN_RANGE), Estimate(-1, S.Zero, _GAUSSIAN_RANGE)
     return Declaration(domain=(sympy.true,), range=ends, trends=(FALLS,), elementary=True)
 
 

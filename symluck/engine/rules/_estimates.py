@@ -246,7 +246,7 @@ def drop_negative_terms(goal: Goal, solver: SizeSolver) -> Rewrite | None:
             has_sign = solver.is_usually_nonnegative(c)
             term = term._replace(coefficient=c if has_sign else construct(sympy.Max, [c, sympy.S.Zero]))
         kept.append(term)
-    return None if kept == terms else Rewrite("what is negative is dropped", total(kept, m))
+    return None if kept == terms else Rewrite("drop the negative terms", total(kept, m))
 
 
 def _distributed(part: Expr, m: Symbol) -> list[Expr]:

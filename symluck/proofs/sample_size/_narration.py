@@ -31,6 +31,7 @@ _RELAXED = (SpecialFunction, sympy.ceiling, sympy.floor, sympy.binomial, sympy.f
 _INVERTED = (SpecialFunction, sympy.LambertW, sympy.erf, sympy.erfc)
 # The letters that stand in for a lemma's own, when the bound already uses that.
 _SPARE_LETTERS = "cqrhswv"
+_POWERS: Mapping[Expr, str] = {sympy.Integer(2): "Squaring", sympy.S.Half: "Taking square roots"}
 _CHOICES = (sympy.Max, sympy.Min, sympy.Abs, sympy.Piecewise)
 
 
@@ -201,7 +202,7 @@ class _Narrator:
             return
         since, general = self._since(line)
         replaced = [old for old, _ in _replacements(line)]
-        if not since and any(old.has(*_RELAXED) for old in replaced):
+        if not since and any(old.has(*_RELAXED) and not isinstance(old, _CHOICES) for old in replaced):
             since, general = "By {0}", (step.reason, "")
         if instances and _is_renaming(line):
             self._say(place, "By the elementary inequality {0}, it is enough to show that {1}.", instances, goal)
@@ -289,7 +290,7 @@ class _Narrator:
         for index, line in enumerate(steps):
             changes, later = _replacements(line), steps[index + 1 :]
             if line.step.inequality:
-                absorbed += line.step.inequality
+                absorbed += map(_without_negative_constant, line.step.inequality)
                 if line.to == self._formula:
                     rounded += absorbed
                 elif not any(one.step.inequality for one in later):
@@ -303,7 +304,7 @@ class _Narrator:
                 self._say((number, index), "The right side equals {0}.", line.to)
         if last.step.lemma is lemmas.ROUNDING:
             rounded.insert(0, relation(last.step.values["a"], "<=", last.step.values["b"]))
-        constants = tuple(relation(-one.lhs, ">=", 0) if one.rhs == 0 else one for one in dict.fromkeys(rounded))
+        constants = tuple(dict.fromkeys(rounded))
         negative_case = ""
         if last.step.lemma is lemmas.ROUNDING and not self._known.nonnegative(last.step.values["u"]):
             negative_case = "If the right side is negative, there is nothing to prove. Otherwise, since {0}, this"
@@ -329,6 +330,11 @@ class _Narrator:
 
 def _reversed(inequality: Relation) -> Relation:
     return relation(inequality.rhs, inequality.rel_op.translate(str.maketrans("<>", "><")), inequality.lhs)
+
+
+def _without_negative_constant(inequality: Relation) -> Relation:
+    """−c ≤ 0 as c ≥ 0."""
+    return relation(-inequality.lhs, ">=", 0) if inequality.rhs == 0 and inequality.lhs.is_number else inequality
 
 
 def _is_renaming(line: Line) -> bool:
@@ -381,5 +387,5 @@ def _operation(line: Line) -> tuple[str, Part]:
             return "Taking exponentials", ""
         if base.has(*slots) and abs(exponent) != 1:
             power = sympy.factor(1 / (-exponent if exponent.could_extract_minus_sign() else exponent))
-            return ("Squaring", "") if power == 2 else ("Raising both sides to the power {0}", power)
+            return _POWERS.get(power, "Raising both sides to the power {0}"), power
     return "Rearranging", ""

@@ -11,11 +11,8 @@ from sympy.logic.boolalg import Boolean
 
 from symluck._prover import Hypotheses, MonotoneRewriter, MonotoneStep, Unproved
 from symluck._symbolic import (
-    UnevaluatedRational,
-    exact_rational,
     factors_of,
     linear_in,
-    operands,
     relation,
     substitute,
     terms_of,
@@ -24,12 +21,18 @@ from symluck._symbolic import (
 )
 from symluck.engine.rewrite import normal_form, number_and_rest
 from symluck.engine.rules.solver._collecting import LogSum, added, collected, log_sum_of, with_positive_factors, written
+from symluck.engine.rules.solver._constants import (
+    ConstantRounder,
+    count_constants,
+    has_short_constants,
+    holds_in_general,
+    in_units,
+    leading_number,
+    rounded_constant,
+)
 from symluck.engine.rules.solver._lemmas import ROUNDING
 from symluck.engine.rules.solver._proof_log import Line, ProofLog, line_for
 from symluck.engine.rules.solver._steps import Step
-from symluck.errors import SymluckError
-from symluck.numerics.arithmetic import read_rational, round_outwards
-from symluck.numerics.evaluator import Evaluation, compile_expression
 
 _MOST_ABSORBED = 8
 
@@ -59,7 +62,7 @@ class _Chain:
         """Replace a part by an upper bound on it, if the size rises with that part."""
         slot, inequality = sympy.Dummy(real=True), relation(part, "<=", above)
         monotone = MonotoneStep(substitute(self.size, {part: slot}), ((slot, part, above),))
-        holds = partial(_holds_in_general, self.known, granted=inequality)
+        holds = partial(holds_in_general, self.known, granted=inequality)
         with suppress(Unproved):
             MonotoneRewriter(holds, monotone.slots).rewrite(monotone.template, 1)
             self.extend("<=", monotone.after, Step(reason, monotone=monotone, using=using, inequality=(inequality,)))
@@ -70,16 +73,16 @@ def tidied(size: Expr, m: Expr, known: Hypotheses, log: ProofLog, textbook: bool
     chain = _Chain(size, known)
     if textbook:
         _remove_ceilings(chain)
-    if textbook and any(size.has(sympy.log(base)) and _has_short_constants(chain.size, base) for base in (2, 10)):
+    if textbook and any(size.has(sympy.log(base)) and has_short_constants(chain.size, base) for base in (2, 10)):
         chain.extend("==", normal_form(chain.size, known), Step("rearranging"))
     elif textbook:
         _shorten(chain, log)
         unit = _change_base(chain)
         with suppress(Unproved):
-            monotone = _Rounding(known, log.digits, unit).step(chain.size)
+            monotone = ConstantRounder(known, log.digits, unit).step(chain.size)
             chain.extend("<=", monotone.after, Step("rounding the constants up", monotone=monotone))
-        number, rest = _leading_number(chain.size, unit)
-        if known.positive(number) and (rounded := _rounded(number, 1, log.digits)) != number:
+        number, rest = leading_number(chain.size, unit)
+        if known.positive(number) and (rounded := rounded_constant(number, 1, log.digits)) != number:
             values = {"a": number, "b": rounded, "u": rest, "x": m}
             step = Step("rounding the leading constant up", lemma=ROUNDING, values=values)
             return Tidied(rounded * rest, (*chain.lines, line_for(step, m, known, relation(m, ">=", rounded * rest))))
@@ -129,7 +132,7 @@ def _shorten(chain: _Chain, log: ProofLog) -> None:
     # The logarithms stay as they are, with the constants that are about to be rounded.
     logs = (one for one in chain.size.atoms(sympy.log) if one.free_symbols)
     rearranged = transform_around(partial(normal_form, known=known), chain.size, logs)
-    if _count_constants(rearranged) <= _count_constants(chain.size):
+    if count_constants(rearranged) <= count_constants(chain.size):
         chain.extend("==", rearranged, Step("rearranging"))
 
 
@@ -148,108 +151,13 @@ def _has_root(product: Expr) -> bool:
 def _change_base(chain: _Chain) -> Expr:
     """Write the logarithms to the base 2 if that leaves fewer constants. Return ln b for the base b that is used."""
     unit = sympy.log(2)
-    in_bits, logarithms = _in_units(chain.size, unit)
+    in_bits, logarithms = in_units(chain.size, unit)
     if logarithms and chain.size.has(unit):
         in_bits = normal_form(in_bits, chain.known)
-        if _count_constants(in_bits) < _count_constants(chain.size):
+        if count_constants(in_bits) < count_constants(chain.size):
             chain.extend("==", substitute(in_bits, logarithms), Step("changing the base of the logarithms"))
             return unit
     return sympy.S.One
-
-
-def _in_units(formula: Expr, unit: Expr) -> tuple[Expr, dict[Symbol, Expr]]:
-    """The formula with a symbol for each ln(x)/unit, and what those symbols stand for."""
-    slots = {log: sympy.Dummy(real=True) for log in sympy.ordered(formula.atoms(sympy.log)) if log.free_symbols}
-    in_units = formula.xreplace({log: slot * unit for log, slot in slots.items()})
-    return in_units, {slot: log / unit for log, slot in slots.items()}
-
-
-def _leading_number(expr: Expr, unit: Expr = sympy.S.One) -> tuple[Expr, Expr]:
-    """The constant factor, and the rest. A logarithm in the rest keeps its division by the unit."""
-    number, rest = number_and_rest(expr)
-    has_logarithm = any(isinstance(factor, sympy.log) for factor in factors_of(rest))
-    return (number * unit, rest / unit) if has_logarithm and number != 1 else (number, rest)
-
-
-def _is_short(number: Expr) -> bool:
-    """Whether a constant is a rational that an author would write exactly, as 16/3, 1/128 or 1024."""
-    exact = number._stands_for if isinstance(number, UnevaluatedRational) else number
-    if not isinstance(exact, sympy.Rational):
-        return False
-    smaller, larger = sorted((abs(exact.p), exact.q))
-    return bool(larger < 10_000 if smaller == 1 else larger < 100 and exact.q <= 12)
-
-
-def _has_short_constants(formula: Expr, base: int) -> bool:
-    """Whether every constant is short, once the logarithms are written to the given base."""
-    logs = (log for log in formula.atoms(sympy.log) if log.free_symbols)
-    if not all(_is_short(number) for log in logs for number in _constants(log.args[0])):
-        return False
-    in_base, _ = _in_units(formula, sympy.log(base))
-    return all(map(_is_short, _constants(sympy.factor_terms(in_base))))
-
-
-def _constants(formula: Expr) -> Iterator[Expr]:
-    number, rest = _leading_number(formula)
-    yield number
-    for factor in factors_of(rest):
-        for part in operands(factor) if isinstance(factor, sympy.Add | sympy.Pow | sympy.Max | sympy.Min) else ():
-            yield from _constants(part)
-
-
-def _count_constants(formula: Expr) -> int:
-    return sum(abs(number) != 1 for number in _constants(formula))
-
-
-def _rounded(number: Expr, side: int, digits: int) -> Expr:
-    """A constant as it is if it is short or is ln 2, and otherwise to so many digits, on the given side."""
-    if _is_short(number) or number == sympy.log(2):
-        return number
-    try:
-        value = Evaluation({}).accurate(compile_expression(number), 64 + 4 * digits, digits)
-        return exact_rational(read_rational(str(round_outwards(value, digits, side > 0)), "a constant"))
-    except SymluckError:  # it has no enclosure, or is beyond the limit on numbers
-        return number
-
-
-def _holds_in_general(known: Hypotheses, condition: Boolean, granted: Boolean | None = None) -> bool:
-    """Whether it holds but for its edge, where the formula has no value."""
-    return condition == granted or known.holds(
-        relation(condition.lhs, ">=", condition.rhs) if isinstance(condition, sympy.Gt) else condition
-    )
-
-
-class _Rounding(MonotoneRewriter):
-    """Rounds each constant that sums, products, powers and logarithms lead to."""
-
-    def __init__(self, known: Hypotheses, digits: int, unit: Expr) -> None:
-        super().__init__(partial(_holds_in_general, known))
-        self._unit = unit
-        self._rounded = partial(_rounded, digits=digits)
-
-    def contains_target(self, formula: Expr) -> bool:
-        if formula.is_number:
-            return bool(self._rounded(formula, 1) != formula)
-        if formula.is_Mul and self.contains_target(_leading_number(formula, self._unit)[0]):
-            return True
-        if isinstance(formula, sympy.Pow):
-            return not formula.base.is_number and self.contains_target(formula.base)
-        if not isinstance(formula, sympy.Add | sympy.Mul | sympy.log | sympy.Max | sympy.Min):
-            return False
-        return any(self.contains_target(part) for part in operands(formula) if not (formula.is_Mul and part.is_number))
-
-    def replace_part(self, formula: Expr, side: int) -> Expr | None:
-        if formula.is_number:
-            return self.slot(formula, self._rounded(formula, side))
-        number, rest = number_and_rest(formula)
-        if number == 1:
-            return None
-        direction, coefficient = self._sign(number), _leading_number(formula, self._unit)[0]
-        if not (self.contains_target(coefficient) and self.holds(relation(rest, ">=", 0))):
-            return number * self.rewrite(rest, side * direction)
-        inner = self._from_zero(rest, side * direction)
-        size = direction * coefficient
-        return number / size * self.slot(size, self._rounded(size, side * direction)) * inner
 
 
 def _absorptions(size: Expr, known: Hypotheses) -> Iterator[tuple[MonotoneStep, "_Absorption"]]:
@@ -266,7 +174,7 @@ def _absorptions(size: Expr, known: Hypotheses) -> Iterator[tuple[MonotoneStep, 
             )
             template, rises = substitute(size, {part: slot}), relation(part, "<=", shorter)
             with suppress(Unproved):
-                MonotoneRewriter(partial(_holds_in_general, known, granted=rises), ((slot, part, shorter),)).rewrite(
+                MonotoneRewriter(partial(holds_in_general, known, granted=rises), ((slot, part, shorter),)).rewrite(
                     template, 1
                 )
                 yield MonotoneStep(template, ((slot, apart, shorter),)), _Absorption(lower, larger, reason)
