@@ -198,6 +198,14 @@ def test_help_loads_no_sympy_and_the_package_no_numpy():
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).stderr == b""
 
 
+def test_evaluating_an_entry_imports_neither_the_parser_nor_the_solver():
+    script = (
+        "import sys; from symluck.cli import main; main('eval vc m=99 d=1 delta=0.05'.split())\n"
+        "assert not {'symluck._symbolic.parsing.tokens', 'symluck.engine.rules'} & set(sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).stderr == b""
+
+
 def test_a_terminal_without_greek_letters():
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}
     done = subprocess.run([sys.executable, "-m", "symluck", "show", "margin"], capture_output=True, env=environment)
