@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Container, Sequence
+from itertools import chain, count
 
 from sympy import Symbol
 from sympy.printing.printer import Printer
@@ -49,6 +50,13 @@ def name_of(spelling: str, known: Collection[str] = ()) -> str:
         return spelling
     name = re.sub(f"[{GREEK_LETTERS}]", spelt_out, unicodedata.normalize("NFKC", spelling))
     return _STAND_INS[name] if _STAND_INS.get(name) in known else _SPELLINGS.get(name, name)
+
+
+def unused_name(candidates: Sequence[str], taken: Container[str]) -> str:
+    """The first candidate that is not taken. If all are, the first one with the least index that is free, as in a_1."""
+    stem = candidates[0].partition("_")[0]
+    indexed = (f"{stem}_{number}" for number in count(1))
+    return next(name for name in chain(candidates, indexed) if name not in taken)
 
 
 class SpelledSymbol(Symbol):

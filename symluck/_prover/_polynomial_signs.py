@@ -232,7 +232,9 @@ class PolynomialProver(ABC):
 
     def _reduce_roots(self, polynomial: fmpq_mpoly) -> fmpq_mpoly:
         """Replace (√s)² by s wherever it occurs."""
-        for index in reversed(range(len(self.atoms))) if polynomial.total_degree() > 1 else ():
+        if polynomial.total_degree() < 2:
+            return polynomial
+        for index in reversed(range(len(self.atoms))):
             radicand = self.atoms[index].sqrt_of
             if radicand is not None and polynomial.degrees()[index] > 1:
                 reduced = constant(0)

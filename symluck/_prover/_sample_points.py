@@ -72,7 +72,7 @@ class SamplePoints:
         self._points = [point for point, number in numbers if number is not None and test(number)]
 
     def keep_if_none_is_left(self, earlier: "SamplePoints") -> None:
-        """Go back to the earlier points if all have been discarded, as they are by a function that has no values."""
+        """Restore the earlier points if none is left. A fact about a special function discards them all."""
         self._points = self._points or earlier._points
 
     def is_negative_somewhere(self, polynomial: fmpq_mpoly, or_zero: bool = False) -> bool:

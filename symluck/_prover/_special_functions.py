@@ -109,7 +109,7 @@ class SpecialFunctionProver(ExpressionProver):
 
     def _is_monotone_between(self, first: Expr, second: Expr, direction: int) -> bool:
         """Whether the declared monotonicity shows second ≥ first (direction 1), or second ≤ first (direction -1)."""
-        # A proof may compare many counting functions, and a thorough search for each pair would reach the work cap.
+        # A proof may compare many counting functions, and a thorough search for each pair adds to its work.
         is_thorough = self.thorough and isinstance(first, sympy.erf | sympy.erfc)
         for position, (old, new) in enumerate(zip(operands(first), operands(second), strict=True)):
             step = self.translate(new) - self.translate(old)

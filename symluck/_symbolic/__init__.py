@@ -1,6 +1,6 @@
 """Reading formulas and relations, and substituting into them safely."""
 
-from symluck._spelling import name_of, with_assumptions
+from symluck._spelling import name_of, unused_name, with_assumptions
 from symluck._symbolic._reading import (
     as_conditions,
     as_expression,

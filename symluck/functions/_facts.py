@@ -5,10 +5,12 @@ from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import sympy
+from sympy import Expr
+from sympy.logic.boolalg import Boolean
 
 from symluck._symbolic import integrality, substitute
 
-Conditions = tuple[Any, ...]
+Conditions = tuple[Boolean, ...]
 
 
 class Trend(NamedTuple):
@@ -31,12 +33,12 @@ class Estimate(NamedTuple):
     """
 
     side: int
-    value: Any
+    value: Expr
     reason: str = ""
     conditions: Conditions = ()
-    logarithm: Any = None
+    logarithm: Expr | None = None
     in_the_limit: Conditions | None = None
-    through: Any = None
+    through: Expr | None = None
     lemma: str = ""
 
 
@@ -47,7 +49,7 @@ PROBABILITY = (*NONNEGATIVE, Estimate(1, sympy.S.One, "the fact that a probabili
 class Inverse(NamedTuple):
     """Where the conditions hold, the function is at most a level exactly when the relation holds."""
 
-    relation: Any
+    relation: sympy.Le | sympy.Lt | sympy.Ge | sympy.Gt
     conditions: Conditions
 
 
@@ -57,12 +59,12 @@ class Regime(NamedTuple):
     `large` formulas tend to +∞, `small` ones to 0, `positive` ones end up above 0, and `fixed` ones do not move.
     """
 
-    value: Any
-    error: Any = sympy.S.Zero
-    large: tuple[Any, ...] = ()
-    small: tuple[Any, ...] = ()
-    positive: tuple[Any, ...] = ()
-    fixed: tuple[Any, ...] = ()
+    value: Expr
+    error: Expr = sympy.S.Zero
+    large: tuple[Expr, ...] = ()
+    small: tuple[Expr, ...] = ()
+    positive: tuple[Expr, ...] = ()
+    fixed: tuple[Expr, ...] = ()
     of_logarithm: bool = False
 
 
@@ -74,12 +76,12 @@ class Declaration(NamedTuple):
     """
 
     domain: Conditions = ()
-    counts: tuple[Any, ...] = ()
+    counts: tuple[Expr, ...] = ()
     range: tuple[Estimate, ...] = ()
-    integer_with: tuple[Any, ...] | None = None
+    integer_with: tuple[Expr, ...] | None = None
     trends: tuple[tuple[Trend, ...], ...] = ()
     relaxations: tuple[Estimate, ...] = ()
-    inverse: Callable[[Any], Inverse] | None = None
+    inverse: Callable[[Expr], Inverse] | None = None
     regimes: tuple[Regime, ...] = ()
     elementary: bool = False
 
@@ -91,7 +93,7 @@ def declared(declare: Callable[..., Declaration], count: int) -> tuple[tuple[sym
     return slots, declare(*slots)
 
 
-def instantiate(fact: Any, values: Mapping[Any, Any]) -> Any:
+def instantiate(fact: Any, values: Mapping[sympy.Dummy, Expr]) -> Any:
     """A fact, or a tuple of them, with values for the stand-ins."""
     if isinstance(fact, tuple):
         return getattr(fact, "_make", tuple)(instantiate(part, values) for part in fact)
@@ -101,7 +103,7 @@ def instantiate(fact: Any, values: Mapping[Any, Any]) -> Any:
 class Facts:
     """A function's declaration at the arguments of one call. A condition that they decide is SymPy's true or false."""
 
-    def __init__(self, declare: Callable[..., Declaration], arguments: tuple[Any, ...]) -> None:
+    def __init__(self, declare: Callable[..., Declaration], arguments: tuple[Expr, ...]) -> None:
         slots, self.general = declared(declare, len(arguments))
         self.arguments = dict(zip(slots, arguments, strict=True))
 
@@ -119,7 +121,7 @@ class Facts:
         return tuple(instantiate(self.general.range, self.arguments))
 
     @cached_property
-    def integer_with(self) -> tuple[Any, ...] | None:
+    def integer_with(self) -> tuple[Expr, ...] | None:
         """The value is an integer if all of these are. None claims nothing."""
         return (
             None if self.general.integer_with is None else tuple(instantiate(self.general.integer_with, self.arguments))
@@ -135,7 +137,7 @@ class Facts:
         """The estimates. The first on each side is elementary; a later one may name a simpler special function."""
         return tuple(instantiate(self.general.relaxations, self.arguments))
 
-    def inverse(self, level: Any) -> Inverse | None:
+    def inverse(self, level: Expr) -> Inverse | None:
         """What it takes for the call to be at most the level."""
         if self.general.inverse is None:
             return None

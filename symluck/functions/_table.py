@@ -2,38 +2,39 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
+from typing import cast
 
 import sympy
-from sympy import E, S, log, loggamma, pi, sqrt
+from sympy import Basic, E, Expr, S, log, loggamma, pi, sqrt
 from sympy.concrete.expr_with_limits import ExprWithLimits
+from sympy.logic.boolalg import Boolean
 
 from symluck._symbolic import relation
 from symluck.functions._base import SpecialFunction
-from symluck.functions._binomial import power_estimates
+from symluck.functions._binomial import BinomialSum, power_estimates
 from symluck.functions._facts import FALLS, RISES, Declaration, Estimate, Facts, Regime, Trend
 
 _GAUSSIAN_RANGE = "the range of the Gaussian distribution function"
 
 
-def _rounding(x: Any, *estimates: Estimate) -> Declaration:
+def _rounding(x: Expr, *estimates: Estimate) -> Declaration:
     regimes = (Regime(x, S.One, large=(x,)), Regime(x, S.One, large=(-x,)))
     return Declaration(integer_with=(), trends=(RISES,), relaxations=estimates, regimes=regimes)
 
 
-def _ceiling(x: Any) -> Declaration:
+def _ceiling(x: Expr) -> Declaration:
     above = Estimate(1, x + 1, "the definition of the ceiling")
     below = Estimate(-1, x, "the definition of the ceiling")
     return _rounding(x, above, below)
 
 
-def _floor(x: Any) -> Declaration:
+def _floor(x: Expr) -> Declaration:
     above = Estimate(1, x, "the definition of the floor")
     below = Estimate(-1, x - 1, "the definition of the floor")
     return _rounding(x, above, below)
 
 
-def _binomial(n: Any, k: Any) -> Declaration:
+def _binomial(n: Expr, k: Expr) -> Declaration:
     # Outside 0 <= k <= n it has a value too, unless n is a negative integer and k is not an integer.
     above, below = power_estimates(n, k)
     top = n**k / sympy.factorial(k)
@@ -48,7 +49,7 @@ def _binomial(n: Any, k: Any) -> Declaration:
         relaxations=(
             above,
             below._replace(through=sympy.binomial(n, k)),
-            Estimate(1, above.through, "comparison with the binomial sum", (k >= 0, n >= 0)),
+            Estimate(1, BinomialSum(n, k), "comparison with the binomial sum", (k >= 0, n >= 0)),
         ),
         regimes=(
             Regime(top * (1 - k * (k - 1) / (2 * n)), n ** (k - 2), large=(n,), fixed=(k,)),
@@ -57,8 +58,8 @@ def _binomial(n: Any, k: Any) -> Declaration:
     )
 
 
-def _factorial(x: Any) -> Declaration:
-    def stirling(side: int, constant: Any) -> Estimate:
+def _factorial(x: Expr) -> Declaration:
+    def stirling(side: int, constant: Expr) -> Estimate:
         value, logarithm = constant * sqrt(x) * (x / E) ** x, log(constant) + (x + S.Half) * log(x) - x
         return Estimate(side, value, "Stirling's bound", (x >= 1,), logarithm=logarithm)
 
@@ -73,36 +74,36 @@ def _factorial(x: Any) -> Declaration:
     )
 
 
-def _stirling(x: Any) -> Regime:
+def _stirling(x: Expr) -> Regime:
     return Regime((x - S.Half) * log(x) - x + log(2 * pi) / 2 + 1 / (12 * x), x**-3, large=(x,))
 
 
-def _gamma(x: Any) -> Declaration:
+def _gamma(x: Expr) -> Declaration:
     regime = _stirling(x)._replace(of_logarithm=True)
     return Declaration(trends=((Trend(1, (x >= 2,)),),), regimes=(regime,), elementary=True)
 
 
-def _log_gamma(x: Any) -> Declaration:
+def _log_gamma(x: Expr) -> Declaration:
     return Declaration(domain=(x > 0,), trends=((Trend(1, (x >= 2,)),),), regimes=(_stirling(x),), elementary=True)
 
 
-def _error_function(x: sympy.Expr) -> Declaration:
+def _error_function(x: Expr) -> Declaration:
     ends = Estimate(1, S.One, _GAUSSIAN_RANGE), Estimate(-1, S.NegativeOne, _GAUSSIAN_RANGE)
     sign = Estimate(-1, S.Zero, _GAUSSIAN_RANGE, (x >= 0,))
     return Declaration(domain=(sympy.true,), range=(*ends, sign), trends=(RISES,), elementary=True)
 
 
-def _complementary_error_function(x: sympy.Expr) -> Declaration:
+def _complementary_error_function(x: Expr) -> Declaration:
     ends = Estimate(1, S(2), _GAUSSIAN_RANGE), Estimate(-1, S.Zero, _GAUSSIAN_RANGE)
     return Declaration(domain=(sympy.true,), range=ends, trends=(FALLS,), elementary=True)
 
 
-def _inverse_error_function(y: sympy.Expr) -> Declaration:
+def _inverse_error_function(y: Expr) -> Declaration:
     sign = Estimate(-1, S.Zero, "erf(0) = 0", (y >= 0,))
     return Declaration(domain=(y > -1, y < 1), range=(sign,), trends=(RISES,), elementary=True)
 
 
-def _inverse_complementary_error_function(y: sympy.Expr) -> Declaration:
+def _inverse_complementary_error_function(y: Expr) -> Declaration:
     sign = Estimate(-1, S.Zero, "erfc(0) = 1", (y <= 1,))
     return Declaration(domain=(y > 0, y < 2), range=(sign,), trends=(FALLS,), elementary=True)
 
@@ -122,20 +123,20 @@ _OF_SYMPY: dict[type, Callable[..., Declaration]] = {
 
 
 @lru_cache(maxsize=1024, typed=True)
-def facts_of(call: Any) -> Facts | None:
+def facts_of(call: Basic) -> Facts | None:
     """What is known of a call of a special or a counting function; None for any other expression."""
     declare = call._declare if isinstance(call, SpecialFunction) else _OF_SYMPY.get(type(call))
-    return None if declare is None else Facts(declare, call.args)
+    return None if declare is None else Facts(declare, cast(tuple[Expr, ...], call.args))
 
 
-def domain_conditions(expr: Any) -> list[Any]:
+def domain_conditions(expr: Basic) -> list[Boolean]:
     """Relations without which a formula has no value, innermost first. Cases and series are not looked into."""
     if isinstance(expr, sympy.Piecewise | ExprWithLimits):
         return []
-    own: tuple[Any, ...] = ()
+    own: tuple[Boolean, ...] = ()
     if isinstance(expr, sympy.log):
         own = (relation(expr.args[0], ">", 0),)
-    elif expr.is_Pow and expr.exp.is_Rational and not expr.exp.is_Integer:
+    elif isinstance(expr, sympy.Pow) and expr.exp.is_Rational and not expr.exp.is_Integer:
         own = (relation(expr.base, ">" if expr.exp < 0 else ">=", 0),)
     elif isinstance(expr, SpecialFunction) and (facts := facts_of(expr)):
         own = tuple(one for one in facts.domain if one is not sympy.false)

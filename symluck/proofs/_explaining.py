@@ -76,7 +76,7 @@ def explain_sample_complexity(
     # The tight forms keep the letters for their long parts.
     opening = None if form in ("lambert", "elementary") else _from_normal_form(derived, tuple(hypotheses))
     size = derived.threshold if opening is None else opening.start
-    claim = Sentence("If {0}, then {1}.", (relation(derived.size, ">=", size), derived.claim))
+    claim = Sentence("If {0:defined}, then {1}.", (relation(derived.size, ">=", size), derived.claim))
     notes = [_ORDER_NOTE if form in ("order", "soft") else "", UNREFEREED_NOTE if bound.unrefereed else ""]
     derivation = Derivation(
         derived.claim,

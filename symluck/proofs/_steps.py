@@ -94,7 +94,8 @@ class Sentence(PickledUnevaluated):
     ----------
     template
         The words, with {0}, {1}, ... for the parts. It holds no text of the user's. A tuple of formulas is listed;
-        with {0:chain} its relations are joined into one, and with {0:ranges} its conditions are grouped.
+        with {0:chain} its relations are joined into one, and with {0:ranges} its conditions are grouped. With
+        {0:defined} its new letters are defined at once, and not at the end of the sentence.
     letters
         The definitions of the letters that it brings in. Each is printed where its letter first appears.
     position

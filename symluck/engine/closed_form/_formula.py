@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, count
 from typing import NamedTuple
 
 import sympy
@@ -21,6 +20,7 @@ from symluck._symbolic import (
     substitute,
     symbols_by_name,
     unify,
+    unused_name,
     variables,
 )
 from symluck._symbolic.printing import formula_text
@@ -105,9 +105,8 @@ def derive(statement: Statement, form: object, keywords: Mapping[str, object], d
 
 
 def _with_new_target(statement: Statement, value: Expr) -> Statement:
-    """The statement with an unused letter for its target, whose own letter is part of the value, as in ε/2."""
-    taken = {*statement.symbols, *symbols_by_name([value])}
-    name = next(one for one in chain(("eta", "xi"), (f"eta_{number}" for number in count(1))) if one not in taken)
+    """Rename the target, so that a value such as ε/2 can use its old name."""
+    name = unused_name(("eta", "xi"), {*statement.symbols, *symbols_by_name([value])})
     if statement.target.name in statement.symbols:
         statement = substituted(statement, [(statement.target.name, Symbol(name, positive=True))])
     return replace(statement, roles=replace(statement.roles, target=name))

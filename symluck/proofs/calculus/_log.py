@@ -14,7 +14,7 @@ import sympy
 from sympy import Expr, Symbol
 
 from symluck._prover import missing_hypothesis, provable
-from symluck._symbolic import Relation, divisibility, relation, substitute, variables
+from symluck._symbolic import Relation, divisibility, relation, substitute, unused_name, variables
 from symluck.engine import Statement
 from symluck.proofs._events import Probability
 from symluck.proofs._open_ranges import as_open_ranges
@@ -100,9 +100,7 @@ class DerivationLog:
 
     def symbol(self, name: str, **assumptions: bool) -> Symbol:
         """A new real symbol, with an index if the name is taken."""
-        stem = name.partition("_")[0]
-        names = (name if number == 0 else f"{stem}_{number}" for number in count())
-        free = next(one for one in names if one not in self._names)
+        free = unused_name([name], self._names)
         self._names.add(free)
         return Symbol(free, real=True, **assumptions)
 

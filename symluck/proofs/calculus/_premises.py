@@ -40,10 +40,9 @@ def given_bound(log: DerivationLog, bound: Statement, context: Context) -> Claim
 
 def _supposition(bound: Statement, general: Context, letters: list[Symbol]) -> Sentence:
     conditions = [general.at(one) for one in relations_of(bound.all_conditions)]
+    formula = general.at(bound.formula)
     on_letters = tuple(
-        _where_defined(one, general.at(bound.formula))
-        for one in conditions
-        if not set(letters).isdisjoint(variables(one))
+        _where_defined(one, formula) for one in conditions if not set(letters).isdisjoint(variables(one))
     )
     subject = general.probability if bound.is_tail else general.quantity
     clauses = []
@@ -58,7 +57,7 @@ def _supposition(bound: Statement, general: Context, letters: list[Symbol]) -> S
     opening = "Suppose ({4}) that" if bound.source else "Suppose that"
     claim = "the risk satisfies {0}." if bound.quantity == RISK else "{0}."
     template = ", ".join([opening, *clauses, claim]) if clauses else f"{opening} {claim}"
-    inequality = relation(subject, "<=", general.at(bound.formula))
+    inequality = relation(subject, "<=", formula)
     return Sentence(template, (inequality, on_letters, tuple(letters), confidence, bound.source))
 
 

@@ -68,7 +68,7 @@ def essential_hypotheses(hypotheses: Sequence[Relation], statement: Relation) ->
 def _with_number_on_the_right(condition: Relation) -> Relation:
     if condition.rhs.is_number or not condition.lhs.is_number:
         return condition
-    return relation(condition.rhs, condition.rel_op.translate(str.maketrans("<>", "><")), condition.lhs)
+    return condition.reversed
 
 
 def is_simple_bound(condition: Relation) -> bool:

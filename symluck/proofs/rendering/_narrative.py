@@ -20,7 +20,6 @@ from symluck.proofs.rendering._outline import remark_on
 # In the units of `width_of`: one of two columns on a page, and what a relation sign and its indent take of that.
 COLUMN = 37
 _SIGN_WIDTH = 5
-_THEN = ", then "
 _REVERSED = {">": "<", ">=": "<="}
 
 
@@ -168,19 +167,15 @@ class _Writer:
         for words, field, style, _ in Formatter().parse(sentence.template):
             tokens.append(words)
             if field is not None:
-                tokens += _tokens(sentence.parts[int(field)], style)
-        # A letter in the hypothesis of an implication is defined before the conclusion.
-        if _THEN in tokens:
-            end = tokens.index(_THEN)
-            *premise, _ = self._with_definitions([*tokens[:end], "."])
-            return [*premise, *self._with_definitions(tokens[end:])]
+                own = _tokens(sentence.parts[int(field)], style)
+                tokens += self._with_definitions([*own, ""], stop="") if style == "defined" else own
         return self._with_definitions(tokens)
 
     def routine_step(self, claim: Relation, mark: Mark) -> Paragraph:
         return [*self._with_definitions([_run(in_notation(claim)), "."]), " ", mark]
 
-    def _with_definitions(self, tokens: Paragraph) -> Paragraph:
-        """A sentence, with a clause before its full stop for each letter that is new."""
+    def _with_definitions(self, tokens: Paragraph, stop: str = ".") -> Paragraph:
+        """Some text that ends in `stop`, with a clause before that for each letter that is new."""
         for token in tokens:
             if isinstance(token, Run) and len(token.terms) == 2:
                 (_, left), (sign, right) = token.terms
@@ -198,7 +193,7 @@ class _Writer:
         if not clauses:
             return tokens
         *body, end = tokens
-        return [*body, str(end).removesuffix("."), ", where ", *_listed(clauses), "."]
+        return [*body, str(end).removesuffix(stop), ", where ", *_listed(clauses), stop]
 
     def _fitted(self, run: Run) -> Run:
         """The run with a letter for each part that would not fit a column. A part keeps its letter from then on."""

@@ -6,14 +6,14 @@ each sentence reduces the inequality to a simpler one, until that follows from t
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, count
+from itertools import count
 
 import sympy
 from sympy import Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
 from symluck._prover import Hypotheses, MonotoneRewriter, Unproved
-from symluck._symbolic import Relation, relation, substitute, variables
+from symluck._symbolic import Relation, relation, substitute, unused_name, variables
 from symluck._symbolic.printing import latex_letters
 from symluck.engine.closed_form import SampleComplexity
 from symluck.engine.rules import Line, lemmas
@@ -80,7 +80,7 @@ class _Narrator:
             inequality = relation(-inequality.rhs, inequality.rel_op, -inequality.lhs)
         if self._varies(inequality.lhs) or not self._varies(inequality.rhs):
             return inequality
-        return _reversed(inequality)
+        return inequality.reversed
 
     def _is_threshold(self, inequality: Relation) -> bool:
         """Whether it says that a power of the size is at least a constant."""
@@ -240,8 +240,8 @@ class _Narrator:
         free = (Symbol(name) for name in "xyzuvsrpq" if name not in self._taken)
         renaming = dict(zip(letters, free, strict=False))
         inequality, *conditions = (substitute(one, renaming, as_written=True) for one in stated)
-        if [one.rel_op[0] for one in _instances(line)] == [">"]:
-            inequality = _reversed(inequality) if inequality.rel_op[0] == "<" else inequality
+        if inequality.rel_op[0] == "<" and [one.rel_op[0] for one in _instances(line)] == [">"]:
+            inequality = inequality.reversed  # it then reads in the same direction as its instance
         return "Since {0} for {1:ranges}" if conditions else "Since {0}", (inequality, tuple(conditions))
 
     def _apply_lemma(self, place: Place, line: Line, premises: Sequence[Relation], follows_estimate: bool) -> None:
@@ -276,8 +276,7 @@ class _Narrator:
     def _letter(self, name: str, reserved: Sequence[str]) -> Symbol:
         """A new letter: the given one if it is free, then a spare one that is not reserved, then an indexed one."""
         spare = (one for one in _SPARE_LETTERS if one not in reserved)
-        candidates = chain([name], spare, (f"{name}_{number}" for number in count(1)))
-        free = next(one for one in candidates if one not in self._taken)
+        free = unused_name([name, *spare], self._taken)
         self._taken.add(free)
         return Symbol(free, real=True)
 
@@ -326,10 +325,6 @@ class _Narrator:
     def _is_comparison(self, number: int) -> bool:
         first = self._arguments[number].lines[0]
         return first.sign == "<=" and first.step.monotone is None and first.step.lemma is None
-
-
-def _reversed(inequality: Relation) -> Relation:
-    return relation(inequality.rhs, inequality.rel_op.translate(str.maketrans("<>", "><")), inequality.lhs)
 
 
 def _without_negative_constant(inequality: Relation) -> Relation:

@@ -24,12 +24,12 @@ from symluck.numerics.evaluator import Evaluation, compile_expression
 def in_units(formula: Expr, unit: Expr) -> tuple[Expr, dict[Symbol, Expr]]:
     """The formula with a symbol for each ln(x)/unit, and what those symbols stand for."""
     slots = {log: sympy.Dummy(real=True) for log in sympy.ordered(formula.atoms(sympy.log)) if log.free_symbols}
-    in_units = formula.xreplace({log: slot * unit for log, slot in slots.items()})
-    return in_units, {slot: log / unit for log, slot in slots.items()}
+    rewritten = formula.xreplace({log: slot * unit for log, slot in slots.items()})
+    return rewritten, {slot: log / unit for log, slot in slots.items()}
 
 
-def leading_number(expr: Expr, unit: Expr = sympy.S.One) -> tuple[Expr, Expr]:
-    """The constant factor, and the rest. A logarithm in the rest keeps its division by the unit."""
+def leading_number(expr: Expr, unit: Expr) -> tuple[Expr, Expr]:
+    """Split a product into its constant and the rest. With the unit ln 2, 3 ln x splits into 3 ln 2 and log₂ x."""
     number, rest = number_and_rest(expr)
     has_logarithm = any(isinstance(factor, sympy.log) for factor in factors_of(rest))
     return (number * unit, rest / unit) if has_logarithm and number != 1 else (number, rest)
@@ -54,7 +54,7 @@ def has_short_constants(formula: Expr, base: int) -> bool:
 
 
 def _constants(formula: Expr) -> Iterator[Expr]:
-    number, rest = leading_number(formula)
+    number, rest = number_and_rest(formula)
     yield number
     for factor in factors_of(rest):
         for part in operands(factor) if isinstance(factor, sympy.Add | sympy.Pow | sympy.Max | sympy.Min) else ():
@@ -77,7 +77,7 @@ def rounded_constant(number: Expr, side: int, digits: int) -> Expr:
 
 
 def holds_in_general(known: Hypotheses, condition: Boolean, granted: Boolean | None = None) -> bool:
-    """Whether it holds but for its edge, where the formula has no value."""
+    """Whether a condition is granted or follows. For x > y, x ≥ y is enough, as the formula has no value at x = y."""
     return condition == granted or known.holds(
         relation(condition.lhs, ">=", condition.rhs) if isinstance(condition, sympy.Gt) else condition
     )

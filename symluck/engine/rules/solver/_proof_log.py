@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from itertools import chain, count
 from typing import NamedTuple
 
 import sympy
@@ -10,7 +9,7 @@ from sympy import Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
 from symluck._prover import Hypotheses
-from symluck._symbolic import Relation, as_nonnegative, factors_of, relation, substitute, terms_of
+from symluck._symbolic import Relation, as_nonnegative, factors_of, relation, substitute, terms_of, unused_name
 from symluck._symbolic.printing import formula_text
 from symluck.engine.rewrite import usual_signs
 from symluck.engine.rules.solver._steps import Step
@@ -129,8 +128,7 @@ class ProofLog:
         for symbol, defined in self.definitions.items():
             if defined == value:
                 return symbol
-        numbered = (f"{candidates[0].partition('_')[0]}_{number}" for number in count(1))
-        symbol = Symbol(next(one for one in chain(candidates, numbered) if one not in self.names), positive=True)
+        symbol = Symbol(unused_name(candidates, self.names), positive=True)
         self.names.add(symbol.name)
         self.definitions[symbol] = value
         return symbol
