@@ -46,7 +46,7 @@ def power_estimates(n: Any, d: Any) -> tuple[Estimate, Estimate]:
 
     # The upper one holds for every d > 0, and tends to 1 with d.
     above = power(1, sympy.E * n / d, "Sauer's lemma")._replace(in_the_limit=(sympy.Le(0, d), d <= n), lemma="lemma-18")
-    return above, power(-1, n / d, "each factor of a binomial coefficient is at least the first")
+    return above, power(-1, n / d, "the product formula for the binomial coefficient")
 
 
 def lower_tail_estimate(k: Any, n: Any, p: Any) -> Estimate:
