@@ -201,7 +201,7 @@ def _print_as_text(answer: _Answer) -> None:
     from symluck.engine import Setting
 
     if answer.report is not None:
-        print(answer.report, end="\n\n")
+        _print_proof(answer.report)
     _print_size(answer)
     print_field("excess:", _excess_in_words(answer.excess))
     if answer.lower_bound is not None:
@@ -210,6 +210,13 @@ def _print_as_text(answer: _Answer) -> None:
     is_test_set = answer.least and answer.bound.setting == Setting.HELD_OUT
     print_field("note:", [*answer.notes, _TRY_PLAN] if is_test_set else answer.notes)
     print_grounds(answer.bound)
+
+
+def _print_proof(report: "Report") -> None:
+    """The proof as Jupyter and LaTeX show it. Its steps are marked only if the check fails, to show where."""
+    from symluck.proofs import summary_of
+
+    print(f"{report.derivation}\n\n{summary_of(report)}" if report else report, end="\n\n")
 
 
 def _print_size(answer: _Answer) -> None:

@@ -8,7 +8,7 @@
 
 from symluck._moved import publish as _publish
 from symluck._symbolic import whole
-from symluck.proofs._derivation import Derivation, Report, check_results
+from symluck.proofs._derivation import Derivation, Report, check_results, summary_of
 from symluck.proofs._explaining import explain_sample_complexity
 from symluck.proofs._steps import Cases, Chain
 from symluck.proofs.calculus import explain

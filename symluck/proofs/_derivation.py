@@ -179,6 +179,11 @@ def check_results(ids: Sequence[str]) -> Iterator["Report"]:
         yield Report(RESULTS[key], result.steps, result.problems, result.argued_in)
 
 
+def summary_of(report: "Report") -> str:
+    """The sentences that end a report: its problems, and how many steps there were of each kind."""
+    return "\n".join(rendering.summary(report.derivation._proof, report._result))
+
+
 def resolve(source: object) -> Cited:
     """The theorem that a step cites."""
     if isinstance(source, Derivation):

@@ -230,6 +230,12 @@ def test_samples_shows_its_working(run):
     assert "of order (d*log(1/epsilon) + log(1/delta))/epsilon" in run("samples vc --form order")[1]
 
 
+def test_the_steps_are_the_proof_without_marks(run):
+    out = run("samples vc --steps")[1]
+    assert out.startswith(f"{sl.explain_sample_complexity(sl.bounds.vc)}\n\nPassed: ")
+    assert "[symbolic" not in out
+
+
 @pytest.mark.parametrize("flag", ["", "--json", "--latex"])
 @pytest.mark.parametrize("line", ["samples vc d=3", "samples vc d=3 eps=0.1", "diff vc m"])
 def test_every_output_notes_a_confidence_typed_for_delta(run, line, flag):

@@ -6,7 +6,7 @@ written by hand is set chain by chain. Either shows how its steps were checked o
 
 from symluck.proofs._proof import CheckResult, Proof
 from symluck.proofs.rendering import _chains, _prose
-from symluck.proofs.rendering._outline import cases_text
+from symluck.proofs.rendering._outline import cases_text, summary
 
 
 def as_text(proof: Proof, report: CheckResult | None = None) -> str:
